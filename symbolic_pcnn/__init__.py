@@ -1,0 +1,71 @@
+"""Exact helpers and certified networks for periodic convolutional neural networks.
+
+Names load on first use, so that a command pays only for the libraries that it needs.
+Proof scripts import their tools from `symbolic_pcnn.prover`.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from symbolic_pcnn.algebra.circulant import Circulant
+    from symbolic_pcnn.algebra.factorization import factorize
+    from symbolic_pcnn.algebra.filter import Filter
+    from symbolic_pcnn.algebra.lattice import Lattice
+    from symbolic_pcnn.analysis.profile import Profile
+    from symbolic_pcnn.analysis.ridge import Ridge
+    from symbolic_pcnn.builder.build import build
+    from symbolic_pcnn.builder.construction_a import ridge_network
+    from symbolic_pcnn.builder.folding import folding_network
+    from symbolic_pcnn.checker.boundary import boundary_point
+    from symbolic_pcnn.checker.check import check
+    from symbolic_pcnn.checker.lower_bound import error_lower_bound
+    from symbolic_pcnn.errors import PcnnError
+    from symbolic_pcnn.networks.certificate import Certificate
+    from symbolic_pcnn.networks.network import PeriodicCNN
+
+_HOMES = {
+    "Certificate": "networks.certificate",
+    "Circulant": "algebra.circulant",
+    "Filter": "algebra.filter",
+    "Lattice": "algebra.lattice",
+    "PcnnError": "errors",
+    "PeriodicCNN": "networks.network",
+    "Profile": "analysis.profile",
+    "Ridge": "analysis.ridge",
+    "boundary_point": "checker.boundary",
+    "build": "builder.build",
+    "check": "checker.check",
+    "error_lower_bound": "checker.lower_bound",
+    "factorize": "algebra.factorization",
+    "folding_network": "builder.folding",
+    "ridge_network": "builder.construction_a",
+}
+
+__all__ = [
+    "Certificate",
+    "Circulant",
+    "Filter",
+    "Lattice",
+    "PcnnError",
+    "PeriodicCNN",
+    "Profile",
+    "Ridge",
+    "boundary_point",
+    "build",
+    "check",
+    "error_lower_bound",
+    "factorize",
+    "folding_network",
+    "ridge_network",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return list(__all__)

@@ -1,0 +1,1 @@
+"""Filters, their factorizations, circulant matrices and lattices."""

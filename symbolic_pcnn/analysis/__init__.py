@@ -1,0 +1,1 @@
+"""Profiles and ridge functions: Fourier coefficients and certified enclosures."""

@@ -1,0 +1,1 @@
+"""Certifies a network from its weights alone. It never imports the builder."""

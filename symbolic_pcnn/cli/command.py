@@ -1,0 +1,41 @@
+"""What every command shares: signed arguments, `--json`, and errors as exit codes."""
+
+from __future__ import annotations
+
+import re
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperCommand
+
+from symbolic_pcnn.errors import InputError, MissingExtraError, PcnnError
+
+Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+
+_SIGNED_VALUE = re.compile(r"-[^-]")
+
+
+class Command(TyperCommand):
+    """A command that exits with 2 on bad input and with 1 when a result does not hold."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        # A leading space keeps `-1,0,1` or `-cos(t)` from being read as short options.
+        flags = {flag for parameter in self.get_params(ctx) for flag in parameter.opts}
+        shielded = [f" {a}" if _SIGNED_VALUE.match(a) and a not in flags else a for a in args]
+        return super().parse_args(ctx, shielded)
+
+    def invoke(self, ctx: Any) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise  # Typer ends quietly when a reader such as `head` has had enough.
+        except (PcnnError, OSError) as error:
+            typer.echo(f"error: {_message(error)}", err=True)
+            is_bad_input = isinstance(error, InputError | MissingExtraError | OSError)
+            raise typer.Exit(2 if is_bad_input else 1) from None
+
+
+def _message(error: Exception) -> str:
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}"
+    return str(error)

@@ -1,0 +1,1 @@
+"""The periodic CNN, its certificate format and its export."""

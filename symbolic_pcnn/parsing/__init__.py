@@ -1,0 +1,1 @@
+"""Formulas and lists as people write them, read with a closed grammar."""

@@ -1,0 +1,1 @@
+"""Terminal and HTML output: the only code that formats results."""
