@@ -1,0 +1,127 @@
+"""Numbers, vectors and rows from Python values, text or files."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping, Set
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import sympy as sp
+
+from symbolic_pcnn.errors import InputError, LimitError, ParseError
+from symbolic_pcnn.exact import excerpt, to_rational
+from symbolic_pcnn.parsing.formula import parse_formula, without_floats
+from symbolic_pcnn.parsing.splitting import MAX_LIST_LENGTH, PLAIN_NUMBER, split_rows
+
+MAX_ENTRIES = 1_000_000
+
+_FILE_ENDINGS = (".txt", ".csv", ".tsv", ".dat", ".json")
+
+
+def as_scalar(value: Any) -> sp.Expr:
+    """One exact value. A float means its binary value, and text may be a formula.
+
+    >>> as_scalar("1e-3"), as_scalar(0.25), as_scalar("√2/2")
+    (1/1000, 1/4, sqrt(2)/2)
+    """
+    if isinstance(value, str):
+        text = value.strip()
+        return to_rational(text) if PLAIN_NUMBER.fullmatch(text) else parse_formula(text)
+    if isinstance(value, sp.Expr) and not value.is_Matrix:
+        if value.is_Rational:
+            return value
+        if value.has(sp.nan, sp.zoo, sp.oo, -sp.oo):
+            raise InputError(f"expected a finite value, got {excerpt(value)}")
+        return without_floats(value)
+    return to_rational(value.item() if getattr(value, "shape", None) == () else value)
+
+
+def as_vector(values: Any) -> tuple[sp.Expr, ...]:
+    """One row or one column of values.
+
+    >>> as_vector("[1 -1/2 1e-3]")
+    (1, -1/2, 1/1000)
+    """
+    rows = _rows(values, is_vector=True)
+    if len(rows) > 1 and any(len(row) != 1 for row in rows):
+        raise InputError(
+            f"expected one list of numbers, got {len(rows)} rows; "
+            "separate entries with commas, and write decimals with a point"
+        )
+    return tuple(entry for row in rows for entry in row)
+
+
+def as_rows(values: Any) -> tuple[tuple[sp.Expr, ...], ...]:
+    """Rows of one length. A flat list is a single row.
+
+    >>> as_rows("2,0; 0,3"), as_rows([1, 2])
+    (((2, 0), (0, 3)), ((1, 2),))
+    """
+    rows = _rows(values, is_vector=False)
+    for number, row in enumerate(rows, 1):
+        if len(row) != len(rows[0]):
+            raise InputError(f"row {number} has {len(row)} entries, but row 1 has {len(rows[0])}")
+    return rows
+
+
+def list_text(argument: str) -> str:
+    """A command-line argument that is a list, or the contents of the file that it names."""
+    name = argument.strip()
+    if os.path.exists(name) and not PLAIN_NUMBER.fullmatch(name):
+        return _read(Path(name))
+    if name.lower().endswith(_FILE_ENDINGS) or name.startswith(("/", "./", "../", "~")):
+        raise InputError(f"there is no file {excerpt(name)}")
+    return name
+
+
+def _read(path: Path) -> str:
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            return file.read(MAX_LIST_LENGTH + 1)
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    except UnicodeDecodeError:
+        raise InputError(f"{path} is not UTF-8 text; save it as UTF-8") from None
+
+
+def _rows(values: Any, is_vector: bool) -> tuple[tuple[sp.Expr, ...], ...]:
+    if isinstance(values, os.PathLike):
+        values = _read(Path(values))
+    if isinstance(values, str):
+        rows = split_rows(values, is_vector)
+    else:
+        items = _items(values)
+        if items and all(map(_is_list, items)):
+            rows = [_items(item) for item in items]
+        else:
+            rows = [items] if items else []
+    if sum(map(len, rows)) > MAX_ENTRIES:
+        raise LimitError(f"the list is past the limit of {MAX_ENTRIES:,} entries")
+    names = [f"row {number}, " if len(rows) > 1 else "" for number in range(1, len(rows) + 1)]
+    return tuple(_entries(row, name) for row, name in zip(rows, names, strict=True))
+
+
+def _entries(row: list[Any], row_name: str) -> tuple[sp.Expr, ...]:
+    entries: list[sp.Expr] = []
+    try:
+        for value in row:
+            entries.append(as_scalar(value))
+    except InputError as error:
+        raise type(error)(f"{row_name}entry {len(entries) + 1}: {error}") from None
+    return tuple(entries)
+
+
+def _is_list(value: Any) -> bool:
+    if isinstance(value, str | bytes | Mapping | Set) or getattr(value, "shape", None) == ():
+        return False
+    return isinstance(value, Iterable | sp.MatrixBase)
+
+
+def _items(values: Any) -> list[Any]:
+    if not _is_list(values):
+        raise ParseError(f"expected a list of numbers, got {excerpt(values)}")
+    if isinstance(values, sp.MatrixBase):
+        return values.tolist()
+    return list(islice(values.tolist() if hasattr(values, "tolist") else values, MAX_ENTRIES + 1))

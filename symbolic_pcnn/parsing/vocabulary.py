@@ -1,0 +1,79 @@
+"""Every name that a formula may use. Nothing outside these tables can be called."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import sympy as sp
+
+
+class Function(NamedTuple):
+    build: Callable[..., sp.Expr]
+    least: int = 1
+    most: int = 1
+
+
+MAX_ARGUMENTS = 500
+
+CONSTANTS = {"pi": sp.pi, "e": sp.E, "E": sp.E, "GoldenRatio": sp.GoldenRatio}
+TRUTHS = {"True": sp.true, "true": sp.true, "otherwise": sp.true, "False": sp.false}
+NOT_REAL = {"I", "oo", "zoo", "nan", "NaN", "inf", "Inf", "infinity", "Infinity"}
+COMPARISONS = {"<": sp.Lt, "<=": sp.Le, ">": sp.Gt, ">=": sp.Ge, "=": sp.Eq, "==": sp.Eq}
+COMPARISONS |= {"≤": sp.Le, "≥": sp.Ge, "!=": sp.Ne, "≠": sp.Ne}
+RELATIONS = {"Eq": sp.Eq, "Ne": sp.Ne}
+CONNECTIVES = {
+    "And": Function(sp.And, 1, MAX_ARGUMENTS),
+    "Or": Function(sp.Or, 1, MAX_ARGUMENTS),
+    "Not": Function(sp.Not),
+    "ITE": Function(sp.ITE, 3, 3),
+}
+
+_TRIGONOMETRIC = [
+    name + h for name in ("sin", "cos", "tan", "cot", "sec", "csc") for h in ("", "h")
+]
+
+
+def _as_written(function: type[sp.Function]) -> Callable[..., sp.Expr]:
+    """Evaluates constants only. On the rest SymPy is slow, or brings in `re` and `arg`."""
+    return lambda *args: function(*args, evaluate=all(arg.is_number for arg in args))
+
+
+def _absolute(value: sp.Expr) -> sp.Expr:
+    return sp.Abs(value, evaluate=bool(value.is_real))
+
+
+_maximum, _minimum = _as_written(sp.Max), _as_written(sp.Min)
+
+FUNCTIONS = {name: Function(getattr(sp, name)) for name in _TRIGONOMETRIC}
+FUNCTIONS |= {"a" + name: Function(getattr(sp, "a" + name)) for name in _TRIGONOMETRIC}
+FUNCTIONS |= {
+    "exp": Function(sp.exp),
+    "log": Function(sp.log, 1, 2),
+    "log2": Function(lambda value: sp.log(value, 2)),
+    "log10": Function(lambda value: sp.log(value, 10)),
+    "erf": Function(sp.erf),
+    "abs": Function(_absolute),
+    "max": Function(_maximum, 2, MAX_ARGUMENTS),
+    "min": Function(_minimum, 2, MAX_ARGUMENTS),
+    "relu": Function(lambda value: _maximum(value, sp.S.Zero)),
+    "floor": Function(_as_written(sp.floor)),
+    "ceiling": Function(_as_written(sp.ceiling)),
+    "frac": Function(_as_written(sp.frac)),
+    "sign": Function(_as_written(sp.sign)),
+    "mod": Function(_as_written(sp.Mod), 2, 2),
+    "heaviside": Function(sp.Heaviside, 1, 2),
+}
+
+# The reader builds these from powers, quotients and conditions.
+SPECIAL_FORMS = {"sqrt", "cbrt", "root", "rational", "piecewise", *RELATIONS, *CONNECTIVES}
+
+_ALIASES = {"ln": "log", "ceil": "ceiling", "sgn": "sign", "cosec": "csc", "fraction": "rational"}
+_ALIASES |= {prefix + name: "a" + name for name in _TRIGONOMETRIC for prefix in ("arc", "ar")}
+_ALIASES |= {"log_2": "log2", "log_10": "log10", "ReLU": "relu"}
+
+SPELLINGS = {
+    spelling: _ALIASES.get(name, name)
+    for name in (*FUNCTIONS, *SPECIAL_FORMS, *_ALIASES)
+    for spelling in (name, name[0].upper() + name[1:], name.upper())
+}
