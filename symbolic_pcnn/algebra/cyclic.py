@@ -1,0 +1,98 @@
+"""Determinants, ranks and inverses in the ring of polynomials modulo z^d − 1."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import sympy as sp
+from flint import fmpq, fmpq_poly, fmpz, fmpz_poly
+
+from symbolic_pcnn.algebra.symbolic import TapRing, is_zero, tidy
+from symbolic_pcnn.errors import LimitError
+
+MAX_SYMBOLIC_TERMS = 50_000
+
+
+def wrap(w: Any, d: int) -> Any:
+    """A FLINT polynomial modulo z^d − 1."""
+    while w.degree() >= d:
+        cut = d * ((w.degree() // d + 1) // 2)
+        w = w.truncate(cut) + w.right_shift(cut)
+    return w
+
+
+def determinant(w: fmpq_poly, d: int) -> fmpq:
+    """The product of w over the d-th roots of unity."""
+    v, n = w.numer(), d
+    while n % 2 == 0:
+        v, n = _halve(v, n)[0], n // 2
+    norms = ((p.resultant(v % p)) for p in _cyclotomic_factors(n))
+    return fmpq(math.prod(norms, start=fmpz(1)), w.denom() ** d)
+
+
+def rank(w: fmpq_poly, d: int) -> int:
+    """The number of d-th roots of unity at which w is not zero."""
+    v = w.numer()
+    return sum(p.degree() for p in _cyclotomic_factors(d) if v % p)
+
+
+def inverse(w: fmpq_poly, d: int) -> fmpq_poly:
+    """The inverse of a w of full rank."""
+    if d % 2:
+        return w.xgcd(fmpq_poly([1]).left_shift(d) - 1)[1]
+    norm, mirror = _halve(w.numer(), d)
+    half = inverse(fmpq_poly(norm), d // 2)
+    return fmpq_poly(wrap(half.numer().inflate(2) * mirror, d) * w.denom(), half.denom())
+
+
+def _halve(w: fmpz_poly, d: int) -> tuple[fmpz_poly, fmpz_poly]:
+    """v and w(−z), where v(z²) = w(z) w(−z). For even d this halves the size of the problem."""
+    mirror = fmpz_poly([-c if k % 2 else c for k, c in enumerate(w.coeffs())])
+    return fmpz_poly(wrap(w * mirror, d).coeffs()[::2]), mirror
+
+
+def _cyclotomic_factors(d: int) -> list[fmpz_poly]:
+    return [fmpz_poly.cyclotomic(n) for n in sp.divisors(d)]
+
+
+class Characteristic:
+    """The same three answers for any taps, by the Faddeev–LeVerrier recurrence.
+
+    It divides only by integers, so no step depends on whether some expression is zero.
+    """
+
+    def __init__(self, taps: Sequence[sp.Expr], d: int) -> None:
+        self._ring = ring = TapRing(taps)
+        self._coefficients = [ring.context.constant(1)]
+        running = ring.context.constant(1)
+        for k in range(1, d + 1):
+            self._adjugate = running
+            if len(running) * len(ring.filter) > 20 * MAX_SYMBOLIC_TERMS or (
+                len(running) > MAX_SYMBOLIC_TERMS
+            ):
+                raise LimitError(
+                    f"with these taps, size {d} takes more than {MAX_SYMBOLIC_TERMS:,} terms"
+                )
+            product = running * ring.filter % (ring.z**d - 1) % ring.relation
+            # The trace of a circulant is d times its first tap.
+            self._coefficients.append(product % ring.z * fmpq(-d, k))
+            running = product + self._coefficients[-1]
+
+    def determinant(self) -> sp.Expr:
+        d = len(self._coefficients) - 1
+        (top,) = self._ring.taps((-1) ** d * self._coefficients[d])
+        return tidy(top / self._ring.denominator**d)
+
+    def rank(self) -> int:
+        # A circulant is diagonalizable, so its rank is its number of non-zero eigenvalues.
+        return next(
+            k
+            for k, c in reversed(list(enumerate(self._coefficients)))
+            if not c.is_zero() and (self._ring.is_faithful or not is_zero(self._ring.taps(c)[0]))
+        )
+
+    def inverse(self) -> list[sp.Expr]:
+        taps = self._ring.quotients(-self._adjugate, self._coefficients[-1])
+        return [tap * self._ring.denominator for tap in taps]

@@ -1,0 +1,202 @@
+"""Real factors of rational polynomials, held by their roots, and their taps as SymPy numbers."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import groupby
+from math import gcd
+from typing import Any, NamedTuple
+
+import sympy as sp
+from flint import acb, acb_poly, arb, ctx, fmpq, fmpq_poly
+from mpmath.libmp import from_man_exp
+
+from symbolic_pcnn.algebra import radicals
+from symbolic_pcnn.algebra.roots import FIRST_PRECISION, Coefficients, roots_of
+from symbolic_pcnn.algebra.symbolic import convolve
+from symbolic_pcnn.exact import to_fmpq, to_sympy
+
+_LARGEST_EXPANDED = 4  # Pieces; a longer product of sums would swell.
+_ZERO_SEARCH_BITS = 256
+
+
+class Piece(NamedTuple):
+    """The monic real factor of degree 1 or 2 that holds one root of an irreducible polynomial."""
+
+    coefficients: Coefficients
+    root: int
+
+    @property
+    def degree(self) -> int:
+        return 1 if self.root < roots_of(self.coefficients).real_count else 2
+
+    def roots(self, bits: int) -> list[acb]:
+        return roots_of(self.coefficients).with_conjugate(self.root, bits)
+
+
+Pieces = tuple[Piece, ...]
+
+
+class Divisor:
+    """A non-zero rational polynomial times some pieces.
+
+    Once all pieces of an irreducible polynomial are present they give way to that polynomial,
+    so the factors of a filter multiply back to it exactly.
+    """
+
+    def __init__(self, rational: fmpq_poly, pieces: Iterable[Piece] = ()) -> None:
+        left: list[Piece] = []
+        for coefficients, group in groupby(sorted(pieces), key=lambda piece: piece.coefficients):
+            counts = Counter(group)
+            whole = min(counts.values()) if len(counts) == roots_of(coefficients).count else 0
+            if whole:
+                rational = rational * fmpq_poly(list(coefficients), coefficients[-1]) ** whole
+            left += [piece for piece, count in counts.items() for _ in range(count - whole)]
+        self.rational, self.pieces = rational, tuple(left)
+
+    @property
+    def degree(self) -> int:
+        return self.rational.degree() + _degree(self.pieces)
+
+    def __mul__(self, other: Divisor) -> Divisor:
+        return Divisor(self.rational * other.rational, self.pieces + other.pieces)
+
+    def taps(self) -> tuple[sp.Expr, ...]:
+        rational = [to_sympy(c) for c in self.rational.coeffs()]
+        return tuple(convolve(rational, _monic_taps(self.pieces)))
+
+    def balls(self, bits: int) -> list[arb]:
+        """The taps, from roots that have so many correct bits."""
+        with ctx.workprec(bits):
+            return [c.real for c in (_product(self.pieces, bits) * self.rational).coeffs()]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickle, ([to_sympy(c) for c in self.rational.coeffs()], self.pieces)
+
+
+def _unpickle(taps: list[sp.Rational], pieces: Pieces) -> Divisor:
+    return Divisor(fmpq_poly([to_fmpq(tap) for tap in taps]), pieces)
+
+
+class RootTap(sp.AtomicExpr):
+    """Tap k of a product of pieces: an exact real algebraic number, known not to be zero.
+
+    It prints as its first digits, and `sympy.N` gives as many more as are asked for.
+    """
+
+    __slots__ = ("_k", "_pieces")
+
+    is_number = True
+    is_commutative = True
+    is_real = True
+    is_algebraic = True
+    is_zero = False
+
+    def __new__(cls, pieces: Pieces, k: int) -> RootTap:
+        tap = super().__new__(cls)
+        tap._pieces, tap._k = pieces, k
+        return tap
+
+    def __getnewargs__(self) -> tuple[Pieces, int]:
+        return self._pieces, self._k
+
+    _hashable_content = __getnewargs__
+
+    def _ball(self, bits: int) -> arb:
+        working = max(bits + 16, FIRST_PRECISION)
+        while (ball := _product(self._pieces, working)[self._k].real).rel_accuracy_bits() < bits:
+            working *= 2
+        return ball
+
+    def _eval_evalf(self, prec: int) -> sp.Float:
+        mantissa, exponent = self._ball(prec + 4).mid().man_exp()
+        return sp.Float._new(from_man_exp(int(mantissa), int(exponent), prec, "n"), prec)
+
+    def _eval_is_extended_positive(self) -> bool:
+        return self._ball(2) > 0
+
+    def _eval_is_extended_negative(self) -> bool:
+        return self._ball(2) < 0
+
+    def _eval_derivative(self, symbol: sp.Symbol) -> sp.Expr:
+        return sp.S.Zero
+
+    def _sympystr(self, printer: Any) -> str:
+        return f"RootTap({self.evalf(12)}...)"
+
+    def _latex(self, printer: Any) -> str:
+        return rf"\operatorname{{RootTap}}\left({sp.latex(self.evalf(12))}\ldots\right)"
+
+    def _sympyrepr(self, printer: Any) -> str:
+        return f"RootTap({self._pieces!r}, {self._k})"
+
+
+def _degree(pieces: Pieces) -> int:
+    return sum(piece.degree for piece in pieces)
+
+
+@lru_cache(maxsize=1024)
+def _product(pieces: Pieces, bits: int) -> acb_poly:
+    with ctx.workprec(bits):
+        return acb_poly.from_roots([root for piece in pieces for root in piece.roots(bits)])
+
+
+def _monic_taps(pieces: Pieces) -> list[sp.Expr]:
+    first = pieces[0]
+    order = roots_of(first.coefficients).polynomial.is_cyclotomic()
+    if order and len(pieces) == 1:
+        return [sp.S.One, -2 * _cosine(first, order), sp.S.One]
+    alike = [piece for piece in dict.fromkeys(pieces) if piece.coefficients == first.coefficients]
+    if len(alike) < len(pieces) <= _LARGEST_EXPANDED:
+        rest = Counter(pieces) - Counter(alike)
+        return convolve(_monic_taps(tuple(alike)), _monic_taps(tuple(rest.elements())))
+    return [*(_tap(pieces, k) for k in range(_degree(pieces))), sp.S.One]
+
+
+def _cosine(piece: Piece, order: int) -> sp.Expr:
+    """The real part of a root of unity."""
+    with ctx.workprec(FIRST_PRECISION):
+        turn = (piece.roots(FIRST_PRECISION)[0].arg() * order / (2 * arb.pi())).unique_fmpz()
+    return sp.cos(2 * sp.pi * int(turn) / order)
+
+
+@lru_cache(maxsize=4096)
+def _tap(pieces: Pieces, k: int) -> sp.Expr:
+    """Tap k in the plainest exact form at hand."""
+    size, coefficients = _degree(pieces), pieces[0].coefficients
+    if not 0 <= k < size:
+        return sp.Integer(k == size)
+    is_alone = all(piece.coefficients == coefficients for piece in pieces)
+    if is_alone and len(set(pieces)) == len(pieces) and radicals.is_small(coefficients):
+        ball = _product(pieces, radicals.PRECISION)[k].real
+        if (closed := radicals.in_radicals(coefficients, size, k, ball)) is not None:
+            return closed
+    # One piece has a zero tap only if its roots are ±iy, which the symmetry test finds.
+    bits = FIRST_PRECISION
+    while len(pieces) == 1 or bits <= _ZERO_SEARCH_BITS + 4 * size:
+        if not _product(pieces, bits)[k].real.contains(0):
+            return RootTap(pieces, k)
+        if is_alone and k % _rotation_order(pieces, bits):
+            return sp.S.Zero
+        bits *= 2
+    # Tiny or zero, and we cannot tell which: a sum of products is exact either way.
+    left, right = pieces[: len(pieces) // 2], pieces[len(pieces) // 2 :]
+    return sp.Add(*(_tap(left, j) * _tap(right, k - j) for j in range(k + 1)))
+
+
+@lru_cache(maxsize=256)
+def _rotation_order(pieces: Pieces, bits: int) -> int:
+    """The largest q for which the product of the pieces is seen to be a polynomial in z^q."""
+    roots = roots_of(pieces[0].coefficients)
+    counts = Counter(piece.root for piece in pieces)
+    every = [(r, counts[i]) for i in range(roots.count) for r in roots.with_conjugate(i, bits)]
+    for q in reversed(sp.divisors(gcd(roots.polynomial.deflation()[1], _degree(pieces)))):
+        with ctx.workprec(bits):
+            turn = acb(fmpq(2, q)).exp_pi_i()
+            turned = [(root * turn, count) for root, count in every if count]
+        # Each turned root is a root again, so it is one of those whose balls it meets.
+        if all(n == count for image, count in turned for r, n in every if r.overlaps(image)):
+            return q
+    return 1

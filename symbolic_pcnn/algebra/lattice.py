@@ -1,0 +1,205 @@
+"""Subgroups of Zᵈ."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable
+from functools import cached_property, reduce
+from numbers import Integral
+from typing import Any
+
+import sympy as sp
+from flint import fmpq, fmpz
+
+from symbolic_pcnn.algebra.filter import Filter
+from symbolic_pcnn.algebra.normal_forms import Rows, hermite_rows, smith_diagonal
+from symbolic_pcnn.algebra.value import Value, latex, read_numbers, text
+from symbolic_pcnn.errors import InputError, LimitError
+from symbolic_pcnn.exact import excerpt, to_sympy, whole_number
+from symbolic_pcnn.parsing.lists import as_rows
+
+MAX_DIMENSION = 4096
+MAX_ENTRIES = 4_000_000
+
+
+class Lattice(Value):
+    """The subgroup of Zᵈ that some integer vectors generate, given one to a row.
+
+    Two lattices are equal when they are the same subgroup. `dimension` is needed only when there
+    is no generator to show it.
+
+    >>> L = Lattice([[2, 0], [0, 3], [2, 3]])
+    >>> L.rank, L.invariant_factors, L.basis
+    (2, (1, 6), ((2, 0), (0, 3)))
+    >>> (4, 3) in L, (1, 1) in L
+    (True, False)
+    """
+
+    dimension: int
+    _generators: Rows
+
+    def __init__(self, generators: Any, dimension: int | None = None) -> None:
+        rows = _integer_rows(generators)
+        if dimension is None and not rows:
+            raise InputError("a lattice with no generators needs its dimension")
+        dimension = whole_number(
+            len(rows[0]) if dimension is None else dimension, "the dimension", 1, MAX_DIMENSION
+        )
+        for number, row in enumerate(rows, 1):
+            if len(row) != dimension:
+                raise InputError(f"generator {number} has {len(row)} entries, not {dimension}")
+        vars(self).update(dimension=dimension, _generators=rows)
+
+    @classmethod
+    def from_supports(cls, supports: Iterable[Any], dimension: int | None = None) -> Lattice:
+        """The lattice that some supports generate. Each is a set of points of Zᵈ, or a `Filter`.
+
+        Tap k of a filter, like a bare integer k in a support, stands for k·e₁.
+
+        >>> Lattice.from_supports([Filter([1, 0, 0, 0, 1]), {(6, 0), (0, 5)}])
+        Lattice([[2, 0], [0, 5]])
+        """
+        if isinstance(supports, str) or not isinstance(supports, Iterable):
+            raise InputError(f"expected a list of supports, got {excerpt(supports)}")
+        steps, vectors = fmpz(0), []
+        for support in supports:
+            points = support.support() if isinstance(support, Filter) else support
+            if isinstance(points, str) or not isinstance(points, Iterable):
+                raise InputError(f"a support is a Filter or a set of points, not {excerpt(points)}")
+            for point in points:
+                if isinstance(point, Integral):
+                    steps = steps.gcd(int(point))
+                else:
+                    vectors.append(_rational_vector(point))
+        if dimension is None:
+            dimension = len(vectors[0]) if vectors else 1
+        dimension = whole_number(dimension, "the dimension", 1, MAX_DIMENSION)
+        return cls([*vectors, [steps] + [0] * (dimension - 1)], dimension)
+
+    @property
+    def rank(self) -> int:
+        """The number of vectors in a basis."""
+        return len(self._hermite)
+
+    @cached_property
+    def basis(self) -> tuple[tuple[sp.Integer, ...], ...]:
+        """The non-zero rows of the Hermite normal form, which depend only on the subgroup."""
+        return tuple(tuple(map(to_sympy, row)) for row in self._hermite)
+
+    @cached_property
+    def invariant_factors(self) -> tuple[sp.Integer, ...]:
+        """n₁ | n₂ | … | n_rank, with Zᵈ/L ≅ Z/n₁ × … × Z/n_rank × Z^(d − rank)."""
+        return tuple(map(to_sympy, smith_diagonal(self._hermite)))
+
+    def __contains__(self, vector: Any) -> bool:
+        return self.order(vector) == 1
+
+    def coordinates(self, vector: Any) -> tuple[sp.Integer, ...] | None:
+        """The integers c with vector = Σ cᵢ · basis[i], or None if it is not in the lattice.
+
+        >>> Lattice([[2, 0], [0, 3]]).coordinates([4, -3])
+        (2, -1)
+        """
+        weights, rest = self._split(vector)
+        if any(rest) or any(weight.q != 1 for weight in weights):
+            return None
+        return tuple(map(to_sympy, weights))
+
+    def order(self, vector: Any) -> sp.Expr:
+        """The least n ≥ 1 with n · vector in the lattice, or `sympy.oo` if there is none.
+
+        >>> L = Lattice([[4, 6]])
+        >>> L.order([2, 3]), L.order([1, 0])
+        (2, oo)
+        """
+        weights, rest = self._split(vector)
+        return sp.oo if any(rest) else to_sympy(reduce(fmpz.lcm, (w.q for w in weights), fmpz(1)))
+
+    def separating_point(self, vector: Any) -> tuple[sp.Rational, ...] | None:
+        """A rational τ with g·τ an integer for every g in the lattice, and vector·τ not.
+
+        It witnesses that the vector is not in the lattice. For a member there is None.
+
+        >>> Lattice([[2, 0], [0, 3]]).separating_point([4, 1])
+        (0, 1/3)
+        """
+        weights, rest = self._split(vector)
+        tau = [fmpq(0)] * self.dimension
+        products = [0] * self.rank  # What τ is to give with each basis vector.
+        if any(rest):
+            free = next(k for k, entry in enumerate(rest) if entry)
+            tau[free] = 1 / (2 * rest[free])
+        elif any(weight.q != 1 for weight in weights):
+            products[max(range(self.rank), key=lambda i: weights[i].q)] = 1
+        else:
+            return None
+        for (pivot, entries), product in zip(self._sparse[::-1], products[::-1], strict=True):
+            known = sum((entry * tau[k] for k, entry in entries[1:]), fmpq(0))
+            tau[pivot] = (product - known) / entries[0][1]
+        return tuple(map(to_sympy, tau))
+
+    @cached_property
+    def _hermite(self) -> Rows:
+        return hermite_rows(self._generators)
+
+    @cached_property
+    def _sparse(self) -> list[tuple[int, list[tuple[int, fmpz]]]]:
+        """For each basis vector, its pivot's position and its non-zero entries by position."""
+        rows = [[(k, entry) for k, entry in enumerate(row) if entry] for row in self._hermite]
+        return [(row[0][0], row) for row in rows]
+
+    def _split(self, vector: Any) -> tuple[list[fmpq], list[fmpq]]:
+        """Rational weights on the basis, and a rest that is zero at every pivot."""
+        rest = _rational_vector(vector)
+        if len(rest) != self.dimension:
+            raise InputError(
+                f"the vector has {len(rest)} entries, but the lattice lies in Z^{self.dimension}"
+            )
+        weights = []
+        for pivot, entries in self._sparse:
+            weights.append(rest[pivot] / entries[0][1])
+            for k, entry in entries:
+                rest[k] -= weights[-1] * entry
+        return weights, rest
+
+    def _key(self) -> Hashable:
+        return self.dimension, self.basis
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Lattice, ([list(map(int, row)) for row in self._hermite], self.dimension)
+
+    def __repr__(self) -> str:
+        if not self.rank:
+            return f"Lattice([], dimension={self.dimension})"
+        return f"Lattice({text([list(row) for row in self.basis])})"
+
+    def _repr_latex_(self) -> str:
+        span = ", ".join(map(latex, self.basis)) or "0"
+        return rf"$\left\langle {span} \right\rangle \subseteq \mathbb{{Z}}^{{{self.dimension}}}$"
+
+
+def _rational_vector(vector: Any) -> list[fmpq]:
+    entries = read_numbers(vector)
+    if entries and not isinstance(entries[0], fmpq):
+        wrong = next(entry for entry in entries if not entry.is_Rational)
+        raise InputError(f"expected a vector of rational numbers, but it holds {excerpt(wrong)}")
+    return entries
+
+
+def _integer_rows(generators: Any) -> Rows:
+    is_nested = isinstance(generators, list | tuple) and all(
+        isinstance(row, list | tuple) for row in generators
+    )
+    rows = generators if is_nested else as_rows(generators)
+    if sum(map(len, rows)) > MAX_ENTRIES:
+        raise LimitError(f"the generators have more entries than the limit of {MAX_ENTRIES:,}")
+    return [_integer_row(row, number) for number, row in enumerate(rows, 1)]
+
+
+def _integer_row(row: Any, number: int) -> list[fmpz]:
+    if all(type(entry) is int for entry in row):
+        return list(map(fmpz, row))
+    entries = _rational_vector(row)
+    for entry in entries:
+        if entry.q != 1:
+            raise InputError(f"generator {number} holds {entry}, which is not an integer")
+    return [entry.p for entry in entries]

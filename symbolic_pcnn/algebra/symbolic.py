@@ -1,0 +1,148 @@
+"""Exact arithmetic on taps that are not all rational."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import sympy as sp
+from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpq_poly
+from sympy.core.evalf import PrecisionExhausted
+
+from symbolic_pcnn.algebra.value import text
+from symbolic_pcnn.errors import UndecidedError
+from symbolic_pcnn.exact import to_fmpq, to_sympy
+
+
+def tidy(expr: sp.Expr) -> sp.Expr:
+    """Expanded, or one reduced fraction if a symbol is in a denominator."""
+    if any(p.exp.is_negative and p.base.free_symbols for p in expr.atoms(sp.Pow)):
+        return sp.cancel(expr)
+    return sp.expand(expr)
+
+
+def convolve(left: Sequence[sp.Expr], right: Sequence[sp.Expr]) -> list[sp.Expr]:
+    """The taps of a product.
+
+    >>> convolve([sp.sqrt(2), sp.S.One], [-sp.sqrt(2), sp.S.One])
+    [-2, 0, 1]
+    """
+    terms: list[list[sp.Expr]] = [[] for _ in range(len(left) + len(right) - 1)]
+    present = [(j, b) for j, b in enumerate(right) if b != 0]
+    for i, a in enumerate(left):
+        for j, b in present if a != 0 else ():
+            terms[i + j].append(a * b)
+    return [tidy(sp.Add(*sum_)) for sum_ in terms]
+
+
+def sample_point(exprs: Sequence[sp.Expr]) -> dict[sp.Symbol, sp.Integer]:
+    """Values for those symbols whose assumptions allow a prime or its negative."""
+    symbols = sorted(set().union(*(e.free_symbols for e in exprs)), key=sp.default_sort_key)
+    point = {}
+    for k, symbol in enumerate(symbols):
+        value = sp.Integer(sp.sieve[k + 5]) * (-1 if symbol.is_nonpositive else 1)
+        if sp.check_assumptions(value, symbol):
+            point[symbol] = value
+    return point
+
+
+def is_zero(expr: sp.Expr) -> bool:
+    """Whether a number is zero, or a formula is zero for all values of its symbols.
+
+    Digits can show only that a number is not zero. That it is zero takes an identity.
+
+    >>> is_zero(sp.sqrt(2) + sp.sqrt(3) - sp.sqrt(5 + 2 * sp.sqrt(6)))
+    True
+    """
+    if expr.is_Rational:
+        return expr.p == 0
+    if _has_a_nonzero_digit(expr.xreplace(sample_point([expr]))):
+        return False
+    ring = TapRing([expr])
+    if ring.filter.is_zero():
+        return True
+    if ring.is_faithful:
+        return False
+    raise UndecidedError(f"cannot decide whether {text(expr)[:200]} is zero")
+
+
+def _has_a_nonzero_digit(number: sp.Expr) -> bool:
+    # SymPy tracks the accuracy of sums, products and powers, but not inside every function.
+    try:
+        for call in number.atoms(sp.Function):
+            for argument in call.args:
+                argument.evalf(15, strict=True)
+        rough, fine = (number.evalf(digits, strict=True, maxn=1000) for digits in (15, 60))
+    except (PrecisionExhausted, AttributeError):
+        return False
+    return bool(fine.is_number and fine.is_finite and abs(rough - fine) < abs(fine) / 10**10)
+
+
+class TapRing:
+    """Taps as one FLINT polynomial `filter` / `denominator`, in z, θ and further generators.
+
+    θ generates the field of the algebraic numbers among the taps. Everything else, such as a
+    symbol, π or sin(a), is a generator of its own. What is zero here is zero. If the ring
+    `is_faithful`, its generators obey no hidden relation and the converse holds too.
+    """
+
+    def __init__(self, taps: Sequence[sp.Expr]) -> None:
+        fractions = [t.as_numer_denom() if t.free_symbols else (t, sp.S.One) for t in taps]
+        below = {bottom for _, bottom in fractions if bottom.free_symbols}
+        self.denominator = sp.Mul(*below)
+        cleared = [top * (self.denominator / bottom) for top, bottom in fractions]
+        ring, polynomials = sp.sring(cleared, extension=True, field=True)
+        self._field, self._generators = ring.domain, ring.symbols
+        constants = [g for g in self._generators if not _is_variable(g)]
+        self.is_faithful = constants in ([], [sp.pi], [sp.E])
+        self.context = fmpq_mpoly_ctx.get(("x", 2 + len(self._generators)), "lex")
+        self.z = self.context.gen(0)
+        self.filter = self.context.from_dict(
+            {
+                (k, j, *powers): c
+                for k, polynomial in enumerate(polynomials)
+                for powers, number in polynomial.terms()
+                for j, c in enumerate(self._in_theta(number))
+            }
+        )
+        is_extended = self._field.is_AlgebraicField
+        self._minimal = fmpq_poly(self._in_theta(self._field.mod) if is_extended else [0, 1])
+        self.relation = self._from_theta(self._minimal)
+
+    def quotients(self, top: fmpq_mpoly, bottom: fmpq_mpoly) -> list[sp.Expr]:
+        """The taps of top / bottom, for a `bottom` without z."""
+        if not any(bottom.degrees()[2:]):
+            number = fmpq_poly([])
+            for powers, c in bottom.terms():
+                number[powers[1]] = c
+            reciprocal = self._from_theta(number.xgcd(self._minimal)[1])
+            return self.taps(top * reciprocal % self.relation)
+        common = top.gcd(bottom)
+        (divisor,) = self.taps(bottom / common)
+        return [tap / divisor for tap in self.taps(top / common)]
+
+    def taps(self, polynomial: fmpq_mpoly) -> list[sp.Expr]:
+        """The coefficients of the powers of z, in SymPy."""
+        theta = self._field.ext.as_expr() if self._field.is_AlgebraicField else sp.S.Zero
+        theta_powers = [sp.S.One]
+        for _ in range(polynomial.degrees()[1]):
+            theta_powers.append(sp.expand(theta_powers[-1] * theta))
+        terms: list[list[sp.Expr]] = [[] for _ in range(max(polynomial.degrees()[0], 0) + 1)]
+        for (k, j, *powers), c in polynomial.terms():
+            monomial = [g ** int(e) for g, e in zip(self._generators, powers, strict=True)]
+            for part in sp.Add.make_args(theta_powers[j]):
+                terms[k].append(sp.Mul(to_sympy(c), part, *monomial))
+        return [sp.Add(*sum_) for sum_ in terms]
+
+    def _in_theta(self, number: Any) -> list[fmpq]:
+        if self._field.is_AlgebraicField:
+            return [to_fmpq(c) for c in reversed(number.to_list())]
+        return [to_fmpq(number)]
+
+    def _from_theta(self, number: fmpq_poly) -> fmpq_mpoly:
+        rest = (0,) * len(self._generators)
+        return self.context.from_dict({(0, j, *rest): c for j, c in enumerate(number.coeffs())})
+
+
+def _is_variable(generator: sp.Expr) -> bool:
+    return generator.is_Symbol and not generator.is_zero

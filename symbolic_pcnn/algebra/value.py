@@ -1,0 +1,69 @@
+"""What the algebraic values share: immutability, equality, and text for numbers of any size."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from typing import Any
+
+import sympy as sp
+from flint import fmpq, fmpz
+from sympy.printing.latex import LatexPrinter
+from sympy.printing.str import StrPrinter
+
+from symbolic_pcnn.exact import rational_text
+from symbolic_pcnn.parsing.lists import as_vector
+
+
+class Value:
+    """Immutable, and equal to another of its class that has the same `_key`."""
+
+    def _key(self) -> Hashable:
+        raise NotImplementedError
+
+    def __eq__(self, other: object) -> bool:
+        return self._key() == other._key() if isinstance(other, type(self)) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._key())
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        raise AttributeError(f"a {type(self).__name__} cannot be changed")
+
+    def __delattr__(self, name: str) -> None:
+        raise AttributeError(f"a {type(self).__name__} cannot be changed")
+
+
+def read_numbers(values: Any) -> list[fmpq] | list[sp.Expr]:
+    """A user's list: FLINT fractions if every entry is rational, or else SymPy expressions."""
+    if isinstance(values, list | tuple) and all(type(v) in (int, fmpz, fmpq) for v in values):
+        return [fmpq(value) for value in values]
+    entries = as_vector(values)
+    if all(entry.is_Rational for entry in entries):
+        return [fmpq(entry.p, entry.q) for entry in entries]
+    return list(entries)
+
+
+class _WholeText(StrPrinter):
+    """SymPy's own printers refuse integers of more than 4,300 digits."""
+
+    def _print_Rational(self, number: sp.Rational) -> str:
+        return rational_text(number)
+
+    _print_Integer = _print_Rational
+
+
+class _WholeLatex(LatexPrinter):
+    def _print_Rational(self, number: sp.Rational) -> str:
+        if number.q == 1:
+            return rational_text(number)
+        sign = "- " if number.p < 0 else ""
+        return rf"{sign}\frac{{{fmpz(abs(number.p))}}}{{{fmpz(number.q)}}}"
+
+
+def text(value: Any) -> str:
+    """A SymPy object, or nested lists of them, with every integer in full."""
+    return _WholeText().doprint(value)
+
+
+def latex(value: Any) -> str:
+    return _WholeLatex({"order": "rev-lex"}).doprint(value)
