@@ -1,0 +1,81 @@
+"""Theorem E: a network for x1^2 whose error falls fourfold with each stage.
+
+The theorem is this project's, not the paper's. Folding x^2 with tent maps is Yarotsky's idea.
+"""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+import sympy as sp
+
+from symbolic_pcnn.errors import InputError
+from symbolic_pcnn.exact import whole_number
+from symbolic_pcnn.networks.layers import Bias
+from symbolic_pcnn.networks.network import MAX_DEPTH, PeriodicCNN, filter_size
+
+MAX_STAGES = 1000
+
+
+class StageLayer(NamedTuple):
+    """A layer whose bias is `at[i]` in cell p + i, and `fill` in every other cell."""
+
+    taps: tuple[Any, ...]
+    fill: Any
+    at: dict[int, Any]
+
+
+def folding_stage(power: Any) -> tuple[StageLayer, StageLayer]:
+    """The two layers of stage k, for `power` = 2^k, which may be a SymPy symbol.
+
+    They take t in cell p and a in cell p + 2 to `2t - 4n` in cell p + 1 and `2a + 4n / 2^k` in
+    cell p + 3, where `n = relu(t - 1/2)`. The bias `2^(k+1)` kills every other cell.
+
+    >>> folding_stage(sp.Symbol("P"))[1]
+    StageLayer(taps=(-4, 2, 4/P), fill=2*P, at={1: 0, 3: 0})
+    """
+    return (
+        StageLayer((1, 1), 2 * power, {0: 0, 1: sp.S.Half, 2: 0}),
+        StageLayer((-4, 2, sp.Integer(4) / power), 2 * power, {1: 0, 3: 0}),
+    )
+
+
+def folding_network(d: int, m: int, s: int = 2) -> PeriodicCNN:
+    """The network of m stages whose sup error for x1^2 on the unit cube is exactly 4^(-m-1).
+
+    This is Theorem E of this project, for d >= 4. It carries Yarotsky's folding of x^2 over to
+    periodic CNNs that obey form (5).
+
+    >>> net = folding_network(4, 2)
+    >>> net.depth, net(["5/8", 0, 0, 0]) - sp.Rational(5, 8) ** 2
+    (5, 1/64)
+    """
+    shifts = shift_layers(d, s)
+    m = whole_number(m, "the number of stages m", 0, MAX_STAGES)
+    whole_number(1 + m * (2 + shifts), "the depth", 1, MAX_DEPTH)
+    layers: list[tuple[Any, Bias]] = [((1,), Bias(1, {0: 0}))]
+    p = 0
+    for k in range(1, m + 1):
+        # Form (5) frees only the cells near 0, so the live cells go back there first.
+        for _ in range(shifts):
+            step = min(s, (d - 2 - p) % d)
+            layers.append(((0,) * step + (1,), Bias(0)))
+            p += step
+        for taps, fill, at in folding_stage(2**k):
+            layers.append((taps, Bias(fill, {(p + i) % d: value for i, value in at.items()})))
+        p += 1
+    readout = [sp.S.Zero] * d
+    readout[p % d], readout[(p + 2) % d] = sp.Rational(1, 4**m), sp.Rational(2, 2**m)
+    return PeriodicCNN(layers, readout, s)
+
+
+def shift_layers(d: int, s: int) -> int:
+    """The number r of layers that each stage spends on rotation. The depth is 1 + m (2 + r).
+
+    >>> shift_layers(5, 2), shift_layers(6, 2)
+    (0, 3)
+    """
+    s = filter_size(s, d)
+    if d < 4:
+        raise InputError(f"Theorem E needs d >= 4, got {d}; folding at d = 2 and 3 is open")
+    return -(-(d - 1) // s) if d >= 2 * s + 2 else 0
