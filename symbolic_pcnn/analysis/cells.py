@@ -1,0 +1,256 @@
+"""What can be proved about a term on one cell: its branch, its signs, and that it is defined.
+
+In one variable a cell is a point or an open interval, so that a formula may change branch or
+touch zero at its ends. In several variables it is a closed box.
+"""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+
+import sympy as sp
+from flint import arb, ctx, fmpq, fmpq_poly
+
+from symbolic_pcnn.analysis.balls import smooth_values, taylor_coefficients
+from symbolic_pcnn.analysis.intervals import (
+    RANGES,
+    WHOLE,
+    Interval,
+    is_finite,
+)
+from symbolic_pcnn.analysis.terms import ONE, Rules, Term, apply, number
+from symbolic_pcnn.exact import to_sympy
+
+MAX_PRECISION = 65_536
+_EXACT_DEGREE = 200  # Beyond this a polynomial is treated like any other smooth function.
+_CONTACT_ORDER = 8  # The most derivatives that may vanish where a term touches zero.
+_ANY = frozenset({-1, 0, 1})
+
+
+class Cell:
+    def __init__(self, sides: Iterable[tuple[fmpq, fmpq]]) -> None:
+        self.sides = tuple(Interval(*side) for side in sides)
+        self.is_point = all(lo == hi for lo, hi in self.sides)
+        self._ranges: dict[Term, Interval] = {}
+        self._branches: dict[Term, Term] = {}
+        self._faults: dict[Term, str | None] = {}
+
+    @classmethod
+    def at(cls, *point: fmpq) -> Cell:
+        return cls((x, x) for x in point)
+
+    @property
+    def centre(self) -> list[fmpq]:
+        return [(lo + hi) / 2 for lo, hi in self.sides]
+
+    def range(self, term: Term) -> Interval:
+        """Bounds on the closed cell, wherever the term is defined."""
+        if term.op == "variable":
+            return self.sides[term.value]
+        if term not in self._ranges:
+            value = () if term.value is None else (term.value,)
+            self._ranges[term] = RANGES[term.op](*map(self.range, term.args), *value)
+        return self._ranges[term]
+
+    def value(self, term: Term) -> Interval:
+        """Bounds at a cell that is a point."""
+        term = self.branch(term)
+        values = smooth_values(term.program, [lo for lo, _ in self.sides])
+        return Interval(values[0], values[0]) if values else self.range(term)
+
+    def branch(self, term: Term) -> Term:
+        """A term equal to this one on the cell, less the switches that do not switch here."""
+        if not term.has_switch:
+            return term
+        if term not in self._branches:
+            chosen = self._choices(term) if term.op == "where" else ()
+            if len(chosen) == 1:
+                self._branches[term] = self.branch(chosen[0])
+            else:
+                rebuilt = apply(term.op, *map(self.branch, term.args), value=term.value)
+                self._branches[term] = self._decide(rebuilt)
+        return self._branches[term]
+
+    def signs(self, term: Term, order: int = _CONTACT_ORDER) -> frozenset[int]:
+        """A set that holds every sign which the term takes on the cell."""
+        term = self.branch(term)
+        signs = frozenset(self.range(term).signs())
+        if len(signs) == 1 or term.has_switch:
+            return signs
+        if self.is_point:
+            return signs & self._point_signs(term)
+        if len(self.sides) > 1:
+            return signs
+        lo, hi = self.sides[0]
+        if (factors := _polynomial_factors(term)) is not None:
+            return signs & _polynomial_signs(factors, lo, hi)
+        signs &= taylor_range(term, lo, hi, 6).signs()
+        # From a zero at one end, the term goes the way of its derivative.
+        for end, way in ((Cell.at(lo), 1), (Cell.at(hi), -1)):
+            if len(signs) > 1 and order and end.signs(term) == {0} and not end.fault(term):
+                slope = term.derivative()
+                if not self.fault(term) and not self.fault(slope):
+                    slopes = self.signs(slope, order - 1)
+                    signs &= _ANY if slopes >= {-1, 1} else {way * sign for sign in slopes}
+        return signs
+
+    def fault(self, term: Term) -> str | None:
+        """None if the term is proved to be defined on the cell, or else what may go wrong."""
+        if term not in self._faults:
+            self._faults[term] = next(filter(None, self._possible_faults(term)), None)
+        return self._faults[term]
+
+    def exact(self, term: Term) -> sp.Expr:
+        """The value at a point, as SymPy finds it, of a term that is defined there."""
+        point = [to_sympy(lo) for lo, _ in self.sides]
+        return self.branch(term).program.run(_SYMBOLIC, point)[0]
+
+    def _possible_faults(self, term: Term) -> Iterator[str | None]:
+        if term.op == "where":
+            yield self.fault(term.args[0])
+            yield from map(self.fault, self._choices(term))
+            return
+        yield from map(self.fault, term.args)
+        if term.op == "undefined":
+            yield "no real value is given there"
+        elif term.op == "pow" and term.value < 0 and 0 in self.signs(term.args[0]):
+            yield "it divides by zero"
+        elif term.op == "log" and self.signs(term.args[0]) != {1}:
+            yield "it takes the logarithm of a number that is not positive"
+        elif term.op in ("power", "xlogx") and -1 in self.signs(term.args[0]):
+            yield "it takes a root or a real power of a negative number"
+        elif term.op == "power" and {1} not in map(self.signs, term.args):
+            yield "it raises zero to a power that is not positive"
+        elif term.op == "asin" and any(-1 in self.signs(ONE + term.args[0] * s) for s in (1, -1)):
+            yield "it takes an inverse sine or cosine outside [-1, 1]"
+
+    def _choices(self, where: Term) -> Sequence[Term]:
+        return list(dict.fromkeys(where.args[2 + sign] for sign in self.signs(where.args[0])))
+
+    def _decide(self, term: Term) -> Term:
+        if term.op in ("abs", "max"):
+            x = term.args[0]
+            other, test = (-x, x) if term.op == "abs" else (term.args[1], x - term.args[1])
+            signs = self._signs_of_branch(test)
+            return x if -1 not in signs else other if 1 not in signs else term
+        if term.op == "floor":
+            x = term.args[0]
+            for n in filter(is_finite, Cell.at(*self.centre).range(term)):
+                if -1 not in self._signs_of_branch(x - n) and self._signs_of_branch(x - n - 1) == {
+                    -1
+                }:
+                    return number(n)
+        return term
+
+    def _signs_of_branch(self, term: Term) -> frozenset[int]:
+        self._branches.setdefault(term, term)  # Its parts have been decided as far as they can be.
+        return self.signs(term)
+
+    def _point_signs(self, term: Term) -> frozenset[int]:
+        for bits in (2 * ctx.prec, 16 * ctx.prec):
+            with ctx.workprec(min(bits, MAX_PRECISION)):
+                value = Cell(self.sides).range(term)
+            if len(value.signs()) == 1 or not all(map(is_finite, value)):
+                break
+            if self.exact(term) is sp.S.Zero:
+                return frozenset({0})
+        return frozenset(value.signs())
+
+
+def taylor_range(term: Term, lo: fmpq, hi: fmpq, order: int, *line: fmpq) -> Interval:
+    """Bounds on [lo, hi] for a term, less `slope * t + offset` if these are given.
+
+    The Taylor polynomial's quadratic part is bounded exactly, and the rest term by term.
+    """
+    middle, radius = (lo + hi) / 2, arb((hi - lo) / 2)
+    over_cell = taylor_coefficients(term, Interval(lo, hi).ball(), order + 1)
+    c = over_cell and taylor_coefficients(term, arb(middle), order)
+    if not over_cell or not c:
+        return WHOLE
+    if line:
+        c[0], c[1] = c[0] - (line[0] * middle + line[1]), c[1] - line[0]
+    c = [value * radius**k for k, value in enumerate([*c, over_cell[order]])]
+    # Now the variable u runs over [-1, 1], where u^3 is within 1/4 of 3u/4.
+    linear, rest = c[1] + c[3] * 0.75, abs(c[3]) / 4 + sum(map(abs, c[4:]))
+    return Interval(c[0] - _peak(linear, -c[2]) - rest, c[0] + _peak(linear, c[2]) + rest)
+
+
+def split_point(lo: fmpq, hi: fmpq) -> fmpq:
+    """The simplest fraction in the middle half, so that splitting lands on rational kinks."""
+    a, b = (3 * lo + hi) / 4, (lo + 3 * hi) / 4
+    p, q, r, s = int(a.p), int(a.q), int(b.p), int(b.q)
+    top, bottom, last_top, last_bottom = 1, 0, 0, 1
+    while (whole := -(-p // q)) * s > r:  # The continued fraction that the two ends share.
+        whole -= 1
+        top, bottom, last_top, last_bottom = (
+            whole * top + last_top,
+            whole * bottom + last_bottom,
+            top,
+            bottom,
+        )
+        p, q, r, s = s, r - whole * s, q, p - whole * q
+    return fmpq(0) if a <= 0 <= b else fmpq(whole * top + last_top, whole * bottom + last_bottom)
+
+
+def _peak(linear: arb, square: arb) -> arb:
+    """An upper bound for `linear * u + square * u^2` on [-1, 1]."""
+    b, a = linear.abs_upper(), square.upper()
+    if a < 0 and not b + 2 * a >= 0:
+        return b * b / (-4 * a)
+    return a + b
+
+
+class _NotPolynomial(Exception):
+    pass
+
+
+def _polynomial_power(x: fmpq_poly, n: int) -> fmpq_poly:
+    if abs(n) * max(x.degree(), 1) > _EXACT_DEGREE or (n < 0 and x.degree() != 0):
+        raise _NotPolynomial
+    return x**n if n >= 0 else fmpq_poly([x[0] ** n])
+
+
+@lru_cache(maxsize=1024)
+def _polynomial_factors(term: Term) -> list[tuple[fmpq_poly, int]] | None:
+    """Square-free factors and their powers, if the term is a rational polynomial."""
+    rules: Rules = {"number": lambda value: fmpq_poly([value]), "pow": _polynomial_power}
+    rules = {"add": operator.add, "mul": operator.mul, **rules}
+    try:
+        polynomial = term.program.run(rules, [fmpq_poly([0, 1])])[0]
+    except (KeyError, _NotPolynomial):
+        return None
+    constant, factors = polynomial.factor_squarefree()
+    return [(fmpq_poly([constant]), 1), *factors]
+
+
+def _polynomial_signs(factors: list[tuple[fmpq_poly, int]], lo: fmpq, hi: fmpq) -> frozenset[int]:
+    """Descartes' rule: map (lo, hi) to the positive numbers and read the coefficients' signs."""
+    signs = {1}
+    for factor, power in factors:
+        on_unit = factor(fmpq_poly([lo, hi - lo]))
+        mapped = fmpq_poly(on_unit.coeffs()[::-1])(fmpq_poly([1, 1]))
+        found = {1 if c > 0 else -1 for c in mapped.coeffs() if c} or {0}
+        signs = {s * f**power for s in signs for f in (found if len(found) == 1 else _ANY)}
+    return frozenset(signs)
+
+
+def _symbolic_power(base: sp.Expr, exponent: sp.Expr | int) -> sp.Expr:
+    """Left unevaluated where SymPy would write out an enormous number."""
+    is_large = sp.S(exponent).is_Rational and abs(exponent) > _EXACT_DEGREE
+    return sp.Dummy() if is_large and base not in (0, 1, -1) else base**exponent
+
+
+_SYMBOLIC: Rules = {
+    "number": to_sympy,
+    "pi": lambda: sp.pi,
+    "undefined": lambda: sp.nan,
+    "add": operator.add,
+    "mul": operator.mul,
+    "pow": _symbolic_power,
+    "power": _symbolic_power,
+    "xlogx": lambda x: x if x == 0 else x * sp.log(x),
+    **{op: getattr(sp, op) for op in ("exp", "log", "sin", "cos", "asin", "atan", "asinh", "erf")},
+    **dict.fromkeys(("abs", "max", "floor", "where"), lambda *_: sp.Dummy()),
+}
