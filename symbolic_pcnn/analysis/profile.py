@@ -8,15 +8,20 @@ from typing import TYPE_CHECKING, Any
 import sympy as sp
 
 from symbolic_pcnn.errors import InputError
+from symbolic_pcnn.exact import excerpt
 from symbolic_pcnn.parsing.formula import as_formula, formula_latex, formula_text
+from symbolic_pcnn.parsing.lists import as_scalar
 
 if TYPE_CHECKING:
+    from symbolic_pcnn.analysis.fourier.series import Series
     from symbolic_pcnn.analysis.sup_norm import Enclosure
 
 
 @dataclass(frozen=True, init=False, repr=False)
 class Profile:
     """A real formula, from text or SymPy.
+
+    The Fourier methods read it on [0, 1) and extend it with period 1.
 
     >>> Profile("|t - 1/2|")
     Profile('Abs(t - 1/2)')
@@ -38,11 +43,59 @@ class Profile:
         symbols = sorted(self._expr.free_symbols, key=lambda s: (len(s.name), s.name))
         return tuple(symbols) or (sp.Symbol("t", real=True),)
 
+    def coefficient(self, m: Any) -> sp.Expr:
+        """c(m) = ∫₀¹ φ(t)·exp(-2πimt) dt, at an integer or at a symbol that stands for one.
+
+        >>> Profile("min(t, 1 - t)").coefficient(3)
+        -1/(9*pi**2)
+        >>> Profile("t").coefficient("m")
+        Piecewise((1/2, Eq(m, 0)), (I/(2*pi*m), True))
+        """
+        index = as_scalar(m)
+        if index.is_Integer:
+            return self._series().coefficient(int(index))
+        if index.is_number or index.is_integer is False:
+            raise InputError(f"a frequency is an integer, got {excerpt(index)}")
+        if isinstance(m, str):
+            index = index.xreplace({s: sp.Symbol(s.name, integer=True) for s in index.free_symbols})
+        return self._series().formula(index)
+
+    def norm_squared(self) -> sp.Expr:
+        """∫₀¹ φ(t)² dt.
+
+        >>> Profile("max(0, sin(2 pi t))").norm_squared()
+        1/4
+        """
+        return self._series().norm_squared
+
+    def support(self) -> sp.Set:
+        """The set of integers m with c(m) ≠ 0.
+
+        >>> Profile("cos(2 pi t)^2").support()
+        {-2, 0, 2}
+        >>> [m for m in range(6) if m in Profile("min(t, 1 - t)").support()]
+        [0, 1, 3, 5]
+        """
+        return self._series().support
+
+    def has_closed_form(self) -> bool:
+        """Whether the coefficients are in closed form, and not certified integrals.
+
+        >>> Profile("|sin 3t|").has_closed_form(), Profile("exp(-t^2)").has_closed_form()
+        (True, False)
+        """
+        return self._series().is_closed_form
+
     def sup_norm(self, lo: Any = 0, hi: Any = 1, tolerance: Any = "1e-12") -> Enclosure:
         """Certified rational bounds `.lower` and `.upper` on the largest |φ| over [lo, hi]."""
         from symbolic_pcnn.analysis.sup_norm import sup_norm
 
         return sup_norm(self._expr, self._variable(), lo, hi, tolerance)
+
+    def _series(self) -> Series:
+        from symbolic_pcnn.analysis.fourier.series import series_of
+
+        return series_of(self._expr, self._variable())
 
     def _variable(self) -> sp.Symbol:
         if len(self.variables) > 1:

@@ -7,11 +7,14 @@ from typing import Any
 
 import sympy as sp
 
+from symbolic_pcnn.algebra.lattice import Lattice
+from symbolic_pcnn.analysis.fourier.sets import Multiples, multiple_of
 from symbolic_pcnn.analysis.profile import Profile
-from symbolic_pcnn.errors import InputError, LimitError
+from symbolic_pcnn.errors import DomainError, InputError, LimitError
 from symbolic_pcnn.exact import excerpt, rational_text
 from symbolic_pcnn.parsing.formula import formula_latex, formula_text
-from symbolic_pcnn.parsing.lists import as_rows
+from symbolic_pcnn.parsing.lists import as_rows, as_vector
+from symbolic_pcnn.parsing.vocabulary import substitute
 
 MAX_DIMENSION = 100_000
 
@@ -56,7 +59,72 @@ class Ridge:
         """The function in the real symbols x1, …, xd."""
         x = sp.symbols(f"x1:{self.dimension + 1}", real=True)
         forms = [sp.Add(*map(sp.Mul, row, x)) for row in self.directions]
-        return self.profile.as_expr().xreplace(dict(zip(self.variables, forms, strict=True)))
+        return substitute(self.profile.as_expr(), dict(zip(self.variables, forms, strict=True)))
+
+    def support(self) -> sp.Set:
+        """The frequencies k in Zᵈ whose coefficient on the torus is not zero.
+
+        >>> Ridge("cos(2 pi t)", [1, 2, 0]).support()
+        {(-1, -2, 0), (1, 2, 0)}
+        """
+        u = self._integer_direction()
+        multipliers = self._on_torus().support()
+        if multipliers.is_FiniteSet or multipliers is sp.S.EmptySet:
+            return sp.FiniteSet(*(sp.Tuple(*(m * entry for entry in u)) for m in multipliers))
+        return Multiples(sp.Tuple(*u), multipliers)
+
+    def coefficient(self, k: Any) -> sp.Expr:
+        """The Fourier coefficient at k in Zᵈ: the profile's c(m) if k = m·u, and otherwise 0.
+
+        >>> Ridge("cos(2 pi t)", [1, 2, 0]).coefficient([1, 2, 0])
+        1/2
+        """
+        u, vector = self._integer_direction(), as_vector(k)
+        if len(vector) != self.dimension or not all(entry.is_Integer for entry in vector):
+            raise InputError(
+                f"a frequency is a list of {self.dimension} integers, got {excerpt(k)}"
+            )
+        series, m = self._on_torus()._series(), multiple_of(u, vector)
+        return sp.S.Zero if m is None else series.coefficient(int(m))
+
+    def distance_to(self, lattice: Any) -> sp.Expr:
+        """The L² distance to H_Λ, the functions whose frequencies all lie in the lattice Λ.
+
+        >>> Ridge("min(t, 1 - t)", [1, 0]).distance_to(Lattice([[2, 0], [0, 1]]))
+        sqrt(3)/12
+        """
+        u = self._integer_direction()
+        if not isinstance(lattice, Lattice):
+            lattice = Lattice(lattice, self.dimension)
+        if lattice.dimension != self.dimension:
+            raise InputError(
+                f"the direction has {self.dimension} entries, but the lattice lies in "
+                f"Z^{lattice.dimension}"
+            )
+        order = lattice.order(u)
+        return (
+            self._on_torus()._series().distance_to_multiples(int(order) if order.is_finite else 0)
+        )
+
+    def _integer_direction(self) -> tuple[sp.Integer, ...]:
+        if len(self.directions) > 1:
+            raise InputError(f"Fourier analysis takes one direction, got {len(self.directions)}")
+        for entry in self.directions[0]:
+            if not entry.is_Integer:
+                raise InputError(
+                    f"a function on the torus needs an integer direction, but this one holds "
+                    f"{excerpt(entry)}"
+                )
+        return self.directions[0]
+
+    def _on_torus(self) -> Profile:
+        """The profile, or along the zero direction the constant φ(0)."""
+        if any(self.directions[0]):
+            return self.profile
+        value = self.profile.as_expr().xreplace({self.variables[0]: sp.S.Zero})
+        if not value.is_real:
+            raise DomainError("the direction is zero, and the profile is undefined at 0")
+        return Profile(value)
 
     def __repr__(self) -> str:
         rows = "; ".join(", ".join(map(rational_text, row)) for row in self.directions)

@@ -11,6 +11,7 @@ from sympy.printing.str import StrPrinter
 
 from symbolic_pcnn.errors import InputError, LimitError
 from symbolic_pcnn.exact import excerpt, rational_text, to_rational
+from symbolic_pcnn.parsing.vocabulary import substitute
 
 
 @lru_cache(maxsize=256)
@@ -63,9 +64,8 @@ def as_formula(value: Any) -> sp.Expr:
         raise InputError("the formula has two different symbols of one name")
     names = {symbol: _readable(symbol, is_alone=len(symbols) == 1) for symbol in symbols}
     try:
-        with sp.evaluate(False):
-            value = value.xreplace(names)
-        return parse_formula(formula_text(value))
+        renamed = {old: new for old, new in names.items() if str(old) != str(new)}
+        return parse_formula(formula_text(substitute(value, renamed)))
     except RecursionError:
         raise LimitError("the formula nests too deeply") from None
 

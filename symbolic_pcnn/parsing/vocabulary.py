@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 import sympy as sp
@@ -77,3 +77,20 @@ SPELLINGS = {
     for name in (*FUNCTIONS, *SPECIAL_FORMS, *_ALIASES)
     for spelling in (name, name[0].upper() + name[1:], name.upper())
 }
+
+_BUILDERS = {
+    function: FUNCTIONS[function.__name__.lower()].build
+    for function in (sp.Abs, sp.Max, sp.Min, sp.floor, sp.ceiling, sp.frac, sp.sign, sp.Mod)
+}
+
+
+def substitute(expr: sp.Basic, values: Mapping[sp.Symbol, sp.Expr]) -> sp.Basic:
+    """Like `xreplace`, but the result is built as the reader would build it.
+
+    >>> t = sp.Symbol("t", real=True)
+    >>> substitute(sp.Abs(sp.exp(sp.sqrt(t)), evaluate=False), {t: t + 1})
+    Abs(exp(sqrt(t + 1)))
+    """
+    if expr in values or not expr.has(*values):
+        return values.get(expr, expr)
+    return _BUILDERS.get(expr.func, expr.func)(*(substitute(arg, values) for arg in expr.args))
