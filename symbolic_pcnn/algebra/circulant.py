@@ -3,21 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
+from contextlib import suppress
 from functools import cached_property
+from math import gcd
 from typing import Any
 
 import sympy as sp
 
 from symbolic_pcnn.algebra import cyclic
 from symbolic_pcnn.algebra.filter import Filter
-from symbolic_pcnn.algebra.symbolic import sample_point, tidy
-from symbolic_pcnn.algebra.value import Value, latex, read_numbers, text
-from symbolic_pcnn.errors import InputError, LimitError, SingularError
-from symbolic_pcnn.exact import to_sympy, whole_number
+from symbolic_pcnn.algebra.symbolic import sample_point, shows_a_digit, tidy
+from symbolic_pcnn.algebra.value import Value, latex, read_numbers, text, to_result
+from symbolic_pcnn.errors import InputError, LimitError, SingularError, UndecidedError
+from symbolic_pcnn.exact import whole_number
 from symbolic_pcnn.parsing.lists import as_rows
 
-MAX_SIZE = 32_768
-MAX_DENSE_ENTRIES = 2048**2
+MAX_SIZE = 16_384
+MAX_DENSE_ENTRIES = 1024**2
 _LARGEST_DISPLAYED = 12
 
 
@@ -59,7 +61,7 @@ class Circulant(Value):
         """
         if self.filter._rational is None:
             return self._characteristic.determinant()
-        return to_sympy(cyclic.determinant(self.filter._rational, self.d))
+        return to_result(cyclic.determinant(self.filter._rational, self.d))
 
     def rank(self) -> int:
         """The rank. With symbols it is the generic rank; special values can lower it.
@@ -93,14 +95,20 @@ class Circulant(Value):
         >>> Circulant([2, 1, 1], 4).eigenvalues()
         (4, 1 - I, 2, 1 + I)
         """
-        d = self.d
-        taps = [(m, tap) for m, tap in enumerate(self.filter.taps) if tap != 0]
-        _require_dense(d * len(taps))
-        powers = [sp.Add.make_args(power) for power in _roots_of_unity(d)]
-        values = []
-        for ell in range(d):
-            values.append(sp.Add(*(tap * p for m, tap in taps for p in powers[-m * ell % d])))
-        return tuple(values)
+        d, w = self.d, self.filter._rational
+        # Eigenvalue ℓ is w at a root of unity of order n, so w matters only modulo Φₙ.
+        reduced = {
+            n: self.filter if w is None else Filter(cyclic.shortest_at(w, n))
+            for n in sp.divisors(d)
+        }
+        terms = {n: [(m, t) for m, t in enumerate(v.taps) if t != 0] for n, v in reduced.items()}
+        rows = [terms[d // gcd(d, ell)] for ell in range(d)]
+        _require_dense(sum(map(len, rows)))
+        powers = _roots_of_unity(d)
+        values = [
+            sp.Add(*(tap * powers[-m * ell % d] for m, tap in row)) for ell, row in enumerate(rows)
+        ]
+        return tuple(values if w is not None else self._with_plain_zeros(values))
 
     def diagonalize(self) -> tuple[sp.ImmutableMatrix, sp.ImmutableMatrix]:
         """(F, D) with C = F D Fᴴ / d: F[n, ℓ] = ω^(nℓ), and D holds the eigenvalues.
@@ -143,6 +151,15 @@ class Circulant(Value):
         if _is_matrix(other):
             return sp.ImmutableMatrix([transpose @ row for row in as_rows(other)])
         return transpose @ other
+
+    def _with_plain_zeros(self, eigenvalues: list[sp.Expr]) -> list[sp.Expr]:
+        """If no more eigenvalues could be zero than the rank says are, those are the zeros."""
+        values = list(map(tidy, eigenvalues))
+        unclear = {ell for ell, value in enumerate(values) if not shows_a_digit(value)}
+        with suppress(UndecidedError, LimitError):
+            if any(values[ell] != 0 for ell in unclear) and len(unclear) == self.d - self.rank():
+                return [sp.S.Zero if ell in unclear else v for ell, v in enumerate(values)]
+        return values
 
     @cached_property
     def _characteristic(self) -> cyclic.Characteristic:

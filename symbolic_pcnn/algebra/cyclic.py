@@ -11,8 +11,12 @@ from flint import fmpq, fmpq_poly, fmpz, fmpz_poly
 
 from symbolic_pcnn.algebra.symbolic import TapRing, is_zero, tidy
 from symbolic_pcnn.errors import LimitError
+from symbolic_pcnn.exact import whole_number
 
-MAX_SYMBOLIC_TERMS = 50_000
+MAX_DETERMINANT_DIGITS = 2_000_000
+MAX_INVERSE_DIGITS = 500_000_000
+MAX_SYMBOLIC_SIZE = 1024
+MAX_SYMBOLIC_TERMS = 1_000_000
 
 
 def wrap(w: Any, d: int) -> Any:
@@ -25,6 +29,7 @@ def wrap(w: Any, d: int) -> Any:
 
 def determinant(w: fmpq_poly, d: int) -> fmpq:
     """The product of w over the d-th roots of unity."""
+    _require_digits(_digits(w, d), MAX_DETERMINANT_DIGITS)
     v, n = w.numer(), d
     while n % 2 == 0:
         v, n = _halve(v, n)[0], n // 2
@@ -38,12 +43,24 @@ def rank(w: fmpq_poly, d: int) -> int:
     return sum(p.degree() for p in _cyclotomic_factors(d) if v % p)
 
 
+def shortest_at(w: fmpq_poly, n: int) -> fmpq_poly:
+    """A polynomial with few terms that equals w at the roots of unity of order n."""
+    forms = (w % fmpz_poly.cyclotomic(n), wrap(w, n))
+    return min(forms, key=lambda form: sum(map(bool, form.coeffs())))
+
+
 def inverse(w: fmpq_poly, d: int) -> fmpq_poly:
     """The inverse of a w of full rank."""
+    _require_digits(_digits(w, d), MAX_DETERMINANT_DIGITS)
+    _require_digits(_digits(w, d) * d, MAX_INVERSE_DIGITS)
+    return _inverse(w, d)
+
+
+def _inverse(w: fmpq_poly, d: int) -> fmpq_poly:
     if d % 2:
         return w.xgcd(fmpq_poly([1]).left_shift(d) - 1)[1]
     norm, mirror = _halve(w.numer(), d)
-    half = inverse(fmpq_poly(norm), d // 2)
+    half = _inverse(fmpq_poly(norm), d // 2)
     return fmpq_poly(wrap(half.numer().inflate(2) * mirror, d) * w.denom(), half.denom())
 
 
@@ -51,6 +68,17 @@ def _halve(w: fmpz_poly, d: int) -> tuple[fmpz_poly, fmpz_poly]:
     """v and w(−z), where v(z²) = w(z) w(−z). For even d this halves the size of the problem."""
     mirror = fmpz_poly([-c if k % 2 else c for k, c in enumerate(w.coeffs())])
     return fmpz_poly(wrap(w * mirror, d).coeffs()[::2]), mirror
+
+
+def _digits(w: fmpq_poly, d: int) -> int:
+    """Hadamard's bound on the digits of the determinant's numerator and denominator."""
+    squares = max(sum(int(c) ** 2 for c in w.numer().coeffs()), int(w.denom()) ** 2)
+    return math.ceil(d * math.log10(squares) / 2)
+
+
+def _require_digits(digits: int, limit: int) -> None:
+    if digits > limit:
+        raise LimitError(f"the result may have {digits:,} digits, past the limit of {limit:,}")
 
 
 def _cyclotomic_factors(d: int) -> list[fmpz_poly]:
@@ -64,17 +92,14 @@ class Characteristic:
     """
 
     def __init__(self, taps: Sequence[sp.Expr], d: int) -> None:
+        whole_number(d, "with taps that are not rational, d", 1, MAX_SYMBOLIC_SIZE)
         self._ring = ring = TapRing(taps)
         self._coefficients = [ring.context.constant(1)]
         running = ring.context.constant(1)
         for k in range(1, d + 1):
             self._adjugate = running
-            if len(running) * len(ring.filter) > 20 * MAX_SYMBOLIC_TERMS or (
-                len(running) > MAX_SYMBOLIC_TERMS
-            ):
-                raise LimitError(
-                    f"with these taps, size {d} takes more than {MAX_SYMBOLIC_TERMS:,} terms"
-                )
+            if len(running) * len(ring.filter) > MAX_SYMBOLIC_TERMS:
+                raise LimitError(f"these taps lead past the limit of {MAX_SYMBOLIC_TERMS:,} terms")
             product = running * ring.filter % (ring.z**d - 1) % ring.relation
             # The trace of a circulant is d times its first tap.
             self._coefficients.append(product % ring.z * fmpq(-d, k))

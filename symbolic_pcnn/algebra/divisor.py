@@ -16,9 +16,11 @@ from mpmath.libmp import from_man_exp
 from symbolic_pcnn.algebra import radicals
 from symbolic_pcnn.algebra.roots import FIRST_PRECISION, Coefficients, roots_of
 from symbolic_pcnn.algebra.symbolic import convolve
+from symbolic_pcnn.algebra.value import text
 from symbolic_pcnn.exact import to_fmpq, to_sympy
 
 _LARGEST_EXPANDED = 4  # Pieces; a longer product of sums would swell.
+_LARGEST_LOWERED_POWER = 12
 _ZERO_SEARCH_BITS = 256
 
 
@@ -114,23 +116,29 @@ class RootTap(sp.AtomicExpr):
         mantissa, exponent = self._ball(prec + 4).mid().man_exp()
         return sp.Float._new(from_man_exp(int(mantissa), int(exponent), prec, "n"), prec)
 
+    def _eval_power(self, exponent: sp.Expr) -> sp.Expr | None:
+        """Lowers high powers of the root of a small cubic, so that `expand` cancels them."""
+        cubic = self._pieces[0].coefficients
+        is_a_root = _degree(self._pieces) == 1 and _is_small_cubic(cubic)
+        if not (is_a_root and exponent.is_Integer and 3 <= exponent <= _LARGEST_LOWERED_POWER):
+            return None
+        lowered = fmpq_poly([0, -1]) ** int(exponent) % fmpq_poly(list(cubic))
+        return sp.Add(*(to_sympy(c) * (-self) ** j for j, c in enumerate(lowered.coeffs())))
+
     def _eval_is_extended_positive(self) -> bool:
         return self._ball(2) > 0
 
     def _eval_is_extended_negative(self) -> bool:
         return self._ball(2) < 0
 
-    def _eval_derivative(self, symbol: sp.Symbol) -> sp.Expr:
-        return sp.S.Zero
-
     def _sympystr(self, printer: Any) -> str:
-        return f"RootTap({self.evalf(12)}...)"
+        return f"RootTap(~{sp.sstr(self.evalf(12))})"
 
     def _latex(self, printer: Any) -> str:
-        return rf"\operatorname{{RootTap}}\left({sp.latex(self.evalf(12))}\ldots\right)"
+        return rf"\operatorname{{RootTap}}(\approx {sp.latex(self.evalf(12))})"
 
     def _sympyrepr(self, printer: Any) -> str:
-        return f"RootTap({self._pieces!r}, {self._k})"
+        return f"RootTap{text((self._pieces, self._k))}"
 
 
 def _degree(pieces: Pieces) -> int:
@@ -155,11 +163,15 @@ def _monic_taps(pieces: Pieces) -> list[sp.Expr]:
     return [*(_tap(pieces, k) for k in range(_degree(pieces))), sp.S.One]
 
 
+def _is_small_cubic(coefficients: Coefficients) -> bool:
+    return len(coefficients) == 4 and radicals.is_small(coefficients)
+
+
 def _cosine(piece: Piece, order: int) -> sp.Expr:
     """The real part of a root of unity."""
     with ctx.workprec(FIRST_PRECISION):
-        turn = (piece.roots(FIRST_PRECISION)[0].arg() * order / (2 * arb.pi())).unique_fmpz()
-    return sp.cos(2 * sp.pi * int(turn) / order)
+        turns = piece.roots(FIRST_PRECISION)[0].arg() * order / (2 * arb.pi())
+    return sp.cos(2 * sp.pi * round(float(turns)) / order)  # A whole number, to 40 bits.
 
 
 @lru_cache(maxsize=4096)
@@ -173,6 +185,12 @@ def _tap(pieces: Pieces, k: int) -> sp.Expr:
         ball = _product(pieces, radicals.PRECISION)[k].real
         if (closed := radicals.in_radicals(coefficients, size, k, ball)) is not None:
             return closed
+        if _is_small_cubic(coefficients) and size == 2:
+            # Synthetic division by the third root, which is real.
+            third = min({0, 1, 2} - {piece.root for piece in pieces})
+            root = -_tap((Piece(coefficients, third),), 0)
+            higher = enumerate(coefficients[k + 1 :])
+            return sp.expand(sum(c * root**j for j, c in higher) / coefficients[-1])
     # One piece has a zero tap only if its roots are ±iy, which the symmetry test finds.
     bits = FIRST_PRECISION
     while len(pieces) == 1 or bits <= _ZERO_SEARCH_BITS + 4 * size:

@@ -178,13 +178,13 @@ def _decimal(ball: arb, digits: int) -> fmpq:
     if ball.contains(0):
         return fmpq(0)
     unit = fmpq(10) ** (math.floor(float(abs(ball.mid()).log_base(10))) + 1 - digits)
-    return (ball_bounds(ball.mid())[0] / unit).round() * unit
+    return (ball_bounds(ball.mid())[0] / unit + fmpq(1, 2)).floor() * unit
 
 
 def _missing_digits(factors: Sequence[fmpq_poly], target: fmpq_poly, allowed: fmpq) -> int:
     """0 if the product is certainly close enough to the target, or else the digits it lacks."""
     with ctx.workprec(FIRST_PRECISION):
-        growth = math.prod(arb(sum(map(abs, factor.coeffs()))) for factor in factors)
+        growth = reduce(mul, (arb(sum(map(abs, factor.coeffs()))) for factor in factors))
         bits = math.ceil(float((growth / allowed).log_base(2))) + 64
     with ctx.workprec(bits):
         error = reduce(mul, map(arb_poly, factors)) - arb_poly(target)

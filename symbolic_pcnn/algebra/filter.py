@@ -13,9 +13,9 @@ from flint import fmpq, fmpq_poly
 
 from symbolic_pcnn.algebra.divisor import Divisor
 from symbolic_pcnn.algebra.symbolic import convolve, is_zero
-from symbolic_pcnn.algebra.value import Value, latex, read_numbers, text
+from symbolic_pcnn.algebra.value import Value, latex, read_numbers, text, to_result
 from symbolic_pcnn.errors import InputError, LimitError, UndecidedError
-from symbolic_pcnn.exact import excerpt, to_sympy
+from symbolic_pcnn.exact import excerpt
 
 MAX_DEGREE = 100_000
 
@@ -57,7 +57,7 @@ class Filter(Value):
     def taps(self) -> tuple[sp.Expr, ...]:
         """The taps, lowest degree first."""
         if self._rational is not None:
-            return tuple(map(to_sympy, self._rational.coeffs())) or (sp.S.Zero,)
+            return tuple(map(to_result, self._rational.coeffs())) or (sp.S.Zero,)
         assert self._divisor is not None
         return self._divisor.taps()
 
@@ -115,6 +115,8 @@ class Filter(Value):
 
 
 def _read_taps(taps: Any) -> list[Any]:
+    if isinstance(taps, sp.Poly) and taps.is_univariate:
+        taps = taps.all_coeffs()[::-1]
     entries = read_numbers(taps)
     if not entries:
         raise InputError("a filter needs at least one tap")

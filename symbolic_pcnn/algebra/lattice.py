@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Set
 from functools import cached_property, reduce
 from numbers import Integral
 from typing import Any
@@ -12,7 +12,7 @@ from flint import fmpq, fmpz
 
 from symbolic_pcnn.algebra.filter import Filter
 from symbolic_pcnn.algebra.normal_forms import Rows, hermite_rows, smith_diagonal
-from symbolic_pcnn.algebra.value import Value, latex, read_numbers, text
+from symbolic_pcnn.algebra.value import Value, latex, read_numbers, text, to_result
 from symbolic_pcnn.errors import InputError, LimitError
 from symbolic_pcnn.exact import excerpt, to_sympy, whole_number
 from symbolic_pcnn.parsing.lists import as_rows
@@ -83,12 +83,12 @@ class Lattice(Value):
     @cached_property
     def basis(self) -> tuple[tuple[sp.Integer, ...], ...]:
         """The non-zero rows of the Hermite normal form, which depend only on the subgroup."""
-        return tuple(tuple(map(to_sympy, row)) for row in self._hermite)
+        return tuple(tuple(map(to_result, row)) for row in self._hermite)
 
     @cached_property
     def invariant_factors(self) -> tuple[sp.Integer, ...]:
         """n₁ | n₂ | … | n_rank, with Zᵈ/L ≅ Z/n₁ × … × Z/n_rank × Z^(d − rank)."""
-        return tuple(map(to_sympy, smith_diagonal(self._hermite)))
+        return tuple(map(to_result, smith_diagonal(self._hermite)))
 
     def __contains__(self, vector: Any) -> bool:
         return self.order(vector) == 1
@@ -102,7 +102,7 @@ class Lattice(Value):
         weights, rest = self._split(vector)
         if any(rest) or any(weight.q != 1 for weight in weights):
             return None
-        return tuple(map(to_sympy, weights))
+        return tuple(map(to_result, weights))
 
     def order(self, vector: Any) -> sp.Expr:
         """The least n ≥ 1 with n · vector in the lattice, or `sympy.oo` if there is none.
@@ -112,7 +112,7 @@ class Lattice(Value):
         (2, oo)
         """
         weights, rest = self._split(vector)
-        return sp.oo if any(rest) else to_sympy(reduce(fmpz.lcm, (w.q for w in weights), fmpz(1)))
+        return sp.oo if any(rest) else to_result(reduce(fmpz.lcm, (w.q for w in weights), fmpz(1)))
 
     def separating_point(self, vector: Any) -> tuple[sp.Rational, ...] | None:
         """A rational τ with g·τ an integer for every g in the lattice, and vector·τ not.
@@ -135,7 +135,7 @@ class Lattice(Value):
         for (pivot, entries), product in zip(self._sparse[::-1], products[::-1], strict=True):
             known = sum((entry * tau[k] for k, entry in entries[1:]), fmpq(0))
             tau[pivot] = (product - known) / entries[0][1]
-        return tuple(map(to_sympy, tau))
+        return tuple(map(to_result, tau))
 
     @cached_property
     def _hermite(self) -> Rows:
@@ -179,14 +179,14 @@ class Lattice(Value):
 
 def _rational_vector(vector: Any) -> list[fmpq]:
     entries = read_numbers(vector)
-    if entries and not isinstance(entries[0], fmpq):
-        wrong = next(entry for entry in entries if not entry.is_Rational)
-        raise InputError(f"expected a vector of rational numbers, but it holds {excerpt(wrong)}")
+    for entry in entries:
+        if not isinstance(entry, fmpq | sp.Rational):
+            raise InputError(f"expected rational numbers, got {excerpt(entry)}")
     return entries
 
 
 def _integer_rows(generators: Any) -> Rows:
-    is_nested = isinstance(generators, list | tuple) and all(
+    is_nested = isinstance(generators, list | tuple | Set) and all(
         isinstance(row, list | tuple) for row in generators
     )
     rows = generators if is_nested else as_rows(generators)
@@ -201,5 +201,7 @@ def _integer_row(row: Any, number: int) -> list[fmpz]:
     entries = _rational_vector(row)
     for entry in entries:
         if entry.q != 1:
-            raise InputError(f"generator {number} holds {entry}, which is not an integer")
+            raise InputError(
+                f"generator {number} holds {excerpt(to_sympy(entry))}, which is not an integer"
+            )
     return [entry.p for entry in entries]

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import combinations
 
 import sympy as sp
-from flint import acb_poly, arb, arb_poly, ctx, fmpq, fmpq_poly, fmpz_poly
+from flint import acb_poly, arb, arb_poly, ctx, fmpq_poly, fmpz_poly
 
 from symbolic_pcnn.algebra.roots import Coefficients, roots_of
 from symbolic_pcnn.exact import to_sympy
@@ -46,14 +46,14 @@ def _minimal_polynomials(coefficients: Coefficients, size: int, k: int) -> list[
 def _solve(polynomial: fmpq_poly, root: arb) -> sp.Expr | None:
     """A real root of an irreducible polynomial that unwinds by shifts and n-th roots."""
     n = polynomial.degree()
-    mean: fmpq = -polynomial[n - 1] / (n * polynomial[n])
+    mean = -polynomial[n - 1] / (n * polynomial[n])
     if n == 1:
         return to_sympy(mean)
     inner, power = polynomial(fmpq_poly([mean, 1])).numer().deflation()
     offset = root - mean
     if power == 1 or offset.contains(0):
         return None
-    radicand = _solve(fmpq_poly(inner), abs(offset) ** power * (1 if offset > 0 else -1) ** power)
+    radicand = _solve(fmpq_poly(inner), offset**power)
     if radicand is None:
         return None
     sign = 1 if offset > 0 else -1

@@ -5,7 +5,9 @@ from __future__ import annotations
 from functools import lru_cache
 from itertools import pairwise
 
-from flint import acb, arb, ctx, fmpz_poly
+from flint import acb, acb_poly, arb, ctx, fmpq, fmpz_poly
+
+from symbolic_pcnn.algebra.isolation import box, isolate, root_distance
 
 Coefficients = tuple[int, ...]
 
@@ -17,46 +19,60 @@ class Roots:
 
     No two algebraic numbers tie in that order, so it does not depend on the precision, and a
     root's number means the same in every process. It is not the numbering of SymPy's `CRootOf`.
+
+    >>> roots = Roots((-2, 0, 0, 1))
+    >>> roots.real_count, roots.count, roots.ball(0, 100).real.str(20, radius=False)
+    (1, 2, '1.2599210498948731648')
     """
 
     def __init__(self, coefficients: Coefficients) -> None:
         self.polynomial = fmpz_poly(list(coefficients))
-        self._known = self._isolate(FIRST_PRECISION)
-        self.count = len(self._known[1])
-        self.real_count = sum(root.imag.is_zero() for root in self._known[1])
+        self.count = self.real_count = 1
+        if self.polynomial.degree() > 1:
+            real, upper, self._spare_bits = isolate(self.polynomial)
+            self.real_count, self.count = len(real), len(real) + len(upper)
+            self._regions = real + upper
+            self._balls = [acb(region.real) for region in real] + upper
+            order = self._rising(range(len(real))) + self._rising(range(len(real), self.count))
+            self._regions = [self._regions[k] for k in order]
+            self._balls = [self._balls[k] for k in order]
 
-    def balls(self, bits: int) -> list[acb]:
-        """The roots in their order, each with at least so many correct bits."""
-        if bits > self._known[0]:
-            self._known = self._isolate(max(bits + 64, 2 * self._known[0]))
-        return self._known[1]
+    def ball(self, k: int, bits: int) -> acb:
+        """Root k with at least so many correct bits, by Newton's iteration."""
+        if self.polynomial.degree() == 1:
+            with ctx.workprec(bits + 2):
+                return acb(fmpq(-self.polynomial[0], self.polynomial[1]))
+        x, spare = self._balls[k].mid(), self._spare_bits
+        while (known := self._balls[k].rel_accuracy_bits()) < bits:
+            with ctx.workprec(min(2 * max(known, 0), bits) + spare):
+                p = acb_poly(self.polynomial)
+                slope = p.derivative()
+                x = (x - p(x) / slope(x)).mid()
+                ball = box(x, root_distance(p, slope, x))
+            # The new ball holds some root, and the region holds no root but ours.
+            if self._regions[k].contains(ball) and ball.rel_accuracy_bits() > known:
+                self._balls[k] = acb(ball.real) if k < self.real_count else ball
+            else:
+                spare *= 2
+        return self._balls[k]
 
-    def with_conjugate(self, index: int, bits: int) -> list[acb]:
+    def with_conjugate(self, k: int, bits: int) -> list[acb]:
         """The roots of one real factor of degree 1 or 2."""
-        root = self.balls(bits)[index]
-        return [root] if index < self.real_count else [root, root.conjugate(exact=True)]
+        root = self.ball(k, bits)
+        return [root] if k < self.real_count else [root, root.conjugate(exact=True)]
 
-    def _isolate(self, bits: int) -> tuple[int, list[acb]]:
+    def _rising(self, numbers: range) -> list[int]:
+        bits = 32
         while True:
-            with ctx.workprec(bits):
-                # FLINT gives a real root an imaginary part of exactly zero.
-                roots = [root for root, _ in self.polynomial.complex_roots()]
-            with ctx.workprec(2 * bits):
-                real = _rising([root for root in roots if root.imag.is_zero()])
-                upper = _rising([root for root in roots if root.imag > 0])
-            if real is not None and upper is not None:
-                return bits, real + upper
+            balls = {k: self.ball(k, bits) for k in numbers}
+            with ctx.workprec(bits + self._spare_bits):
+                keys = {k: ball.real + arb.pi() * ball.imag for k, ball in balls.items()}
+            order = sorted(numbers, key=lambda k: keys[k].mid())
+            if all(keys[low] < keys[high] for low, high in pairwise(order)):
+                return order
             bits *= 2
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=8192)
 def roots_of(coefficients: Coefficients) -> Roots:
     return Roots(coefficients)
-
-
-def _rising(roots: list[acb]) -> list[acb] | None:
-    """The roots by rising x + πy, or None if the balls are too wide to tell."""
-    keyed = [(root.real + arb.pi() * root.imag, root) for root in roots]
-    keyed.sort(key=lambda pair: pair[0].mid())
-    is_certain = all(low < high for (low, _), (high, _) in pairwise(keyed))
-    return [root for _, root in keyed] if is_certain else None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -12,6 +13,8 @@ from sympy.core.evalf import PrecisionExhausted
 from symbolic_pcnn.algebra.value import text
 from symbolic_pcnn.errors import UndecidedError
 from symbolic_pcnn.exact import to_fmpq, to_sympy
+
+_LARGEST_FIELD = 32  # SymPy takes long to find a primitive element of higher degree.
 
 
 def tidy(expr: sp.Expr) -> sp.Expr:
@@ -56,7 +59,7 @@ def is_zero(expr: sp.Expr) -> bool:
     """
     if expr.is_Rational:
         return expr.p == 0
-    if _has_a_nonzero_digit(expr.xreplace(sample_point([expr]))):
+    if shows_a_digit(expr):
         return False
     ring = TapRing([expr])
     if ring.filter.is_zero():
@@ -66,7 +69,9 @@ def is_zero(expr: sp.Expr) -> bool:
     raise UndecidedError(f"cannot decide whether {text(expr)[:200]} is zero")
 
 
-def _has_a_nonzero_digit(number: sp.Expr) -> bool:
+def shows_a_digit(expr: sp.Expr) -> bool:
+    """Whether evaluation, at a sample point if there are symbols, finds a non-zero digit."""
+    number = expr.xreplace(sample_point([expr]))
     # SymPy tracks the accuracy of sums, products and powers, but not inside every function.
     try:
         for call in number.atoms(sp.Function):
@@ -91,8 +96,7 @@ class TapRing:
         below = {bottom for _, bottom in fractions if bottom.free_symbols}
         self.denominator = sp.Mul(*below)
         cleared = [top * (self.denominator / bottom) for top, bottom in fractions]
-        ring, polynomials = sp.sring(cleared, extension=True, field=True)
-        self._field, self._generators = ring.domain, ring.symbols
+        self._field, self._generators, polynomials = _as_polynomials(cleared)
         constants = [g for g in self._generators if not _is_variable(g)]
         self.is_faithful = constants in ([], [sp.pi], [sp.E])
         self.context = fmpq_mpoly_ctx.get(("x", 2 + len(self._generators)), "lex")
@@ -117,7 +121,7 @@ class TapRing:
                 number[powers[1]] = c
             reciprocal = self._from_theta(number.xgcd(self._minimal)[1])
             return self.taps(top * reciprocal % self.relation)
-        common = top.gcd(bottom)
+        common = top.gcd(bottom) * (1 if bottom.leading_coefficient() > 0 else -1)
         (divisor,) = self.taps(bottom / common)
         return [tap / divisor for tap in self.taps(top / common)]
 
@@ -142,6 +146,23 @@ class TapRing:
     def _from_theta(self, number: fmpq_poly) -> fmpq_mpoly:
         rest = (0,) * len(self._generators)
         return self.context.from_dict({(0, j, *rest): c for j, c in enumerate(number.coeffs())})
+
+
+def _as_polynomials(exprs: list[sp.Expr]) -> tuple[Any, list[sp.Expr], list[Any]]:
+    """A number field, generators, and the expressions as polynomials in them over that field."""
+    # SymPy would look for the minimal polynomial of a RootTap, or of a symbol that is an integer.
+    atoms = {atom for expr in exprs for atom in expr.atoms() if atom.is_algebraic}
+    masks = {atom: sp.Dummy() for atom in sp.ordered(atoms) if not atom.is_Number and atom != sp.I}
+    masked = [expr.xreplace(masks) for expr in exprs]
+    ring, polynomials = sp.sring(masked, field=True)
+    numbers = [g for g in ring.symbols if g.is_number and g.is_algebraic]
+    if math.prod(sp.minimal_polynomial(g, polys=True).degree() for g in numbers) <= _LARGEST_FIELD:
+        ring, polynomials = sp.sring(masked, field=True, extension=True)
+    if ring.domain.is_QQ_I:
+        ring = ring.clone(domain=sp.QQ.algebraic_field(sp.I))
+        polynomials = [p.set_ring(ring) for p in polynomials]
+    originals = {mask: atom for atom, mask in masks.items()}
+    return ring.domain, [g.xreplace(originals) for g in ring.symbols], polynomials
 
 
 def _is_variable(generator: sp.Expr) -> bool:

@@ -10,8 +10,10 @@ from flint import fmpq, fmpz
 from sympy.printing.latex import LatexPrinter
 from sympy.printing.str import StrPrinter
 
-from symbolic_pcnn.exact import rational_text
+from symbolic_pcnn.exact import rational_text, to_sympy
 from symbolic_pcnn.parsing.lists import as_vector
+
+_LONG_BITS = 14_000  # Just under 4,300 digits.
 
 
 class Value:
@@ -43,13 +45,35 @@ def read_numbers(values: Any) -> list[fmpq] | list[sp.Expr]:
     return list(entries)
 
 
+def to_result(value: fmpq | fmpz) -> sp.Rational:
+    """An ordinary SymPy number, but one that `print` shows even past Python's 4,300 digits.
+
+    >>> len(str(to_result(fmpz(10) ** 5000)))
+    5001
+    """
+    number = to_sympy(value)
+    if max(number.p.bit_length(), number.q.bit_length()) < _LONG_BITS:
+        return number
+    # A new object, because SymPy's constructors share theirs and would undo the change of type.
+    long = sp.Expr.__new__(type(number))
+    long.p = _LongInt(number.p)
+    if number.q != 1:
+        long.q = _LongInt(number.q)
+    return long
+
+
+class _LongInt(int):
+    def __repr__(self) -> str:
+        return str(fmpz(self))
+
+
 class _WholeText(StrPrinter):
     """SymPy's own printers refuse integers of more than 4,300 digits."""
 
     def _print_Rational(self, number: sp.Rational) -> str:
         return rational_text(number)
 
-    _print_Integer = _print_Rational
+    _print_Integer = _print_int = _print_Rational
 
 
 class _WholeLatex(LatexPrinter):
@@ -66,4 +90,4 @@ def text(value: Any) -> str:
 
 
 def latex(value: Any) -> str:
-    return _WholeLatex({"order": "rev-lex"}).doprint(value)
+    return _WholeLatex().doprint(value)

@@ -1,0 +1,227 @@
+"""Times the exact helpers beside PARI/GP and plain SymPy, and prints Markdown tables.
+
+    python benchmarks/helpers.py [--sympy-limit SECONDS] [--growth-limit SECONDS]
+
+Every measurement is CPU time in a fresh process, so no cache is warm. It starts from Python lists
+and ends with SymPy numbers in hand. Imports, and PARI's reading of its input, are left out. Our
+time and PARI's are the best of three runs, and our answer must equal PARI's.
+"""
+
+import argparse
+import multiprocessing
+import random
+import resource
+import shutil
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import sympy as sp
+from flint import fmpz_mat
+from sympy.matrices.normalforms import invariant_factors
+from sympy.polys.matrices import DomainMatrix
+
+from symbolic_pcnn import Circulant, Lattice, factorize
+
+RUNS = 3
+PRIME = 2**61 - 1
+
+
+@dataclass(frozen=True)
+class Work:
+    title: str
+    size: int
+    target: float | None  # Our time over PARI's, at most.
+    make: Callable[[int], Any]
+    ours: Callable[[Any], Any]
+    plain: Callable[[Any], Any]
+    pari: str  # GP code that turns the input `a` into the result `r`.
+    pari_digest: str  # GP code for a number that sums up `r`.
+    digest: Callable[[Any], int]  # The same number, from our result.
+
+
+def integers(count: int, largest: int = 100, seed: int = 0) -> list[int]:
+    return random.Random(seed).choices(range(-largest, largest + 1), k=count)
+
+
+def generators(n: int, largest: int = 100) -> list[list[int]]:
+    return [integers(n, largest, seed) for seed in range(2 * n)]
+
+
+def far_from_cyclic(n: int) -> list[list[int]]:
+    """Random generators of a lattice with invariant factors among 1, 2, 6, 12 and 60."""
+    scales = random.Random(0).choices([1, 2, 6, 12, 60], k=n)
+    noise = [integers(n, 1, seed) for seed in range(n)]
+    lower = [[noise[i][j] if j < i else int(i == j) for j in range(n)] for i in range(n)]
+    upper = [[noise[i][j] if j > i else int(i == j) for j in range(n)] for i in range(n)]
+    scaled = [[x * scale for x, scale in zip(row, scales, strict=True)] for row in generators(n, 9)]
+    return [
+        list(map(int, row))
+        for row in (fmpz_mat(scaled) * fmpz_mat(lower) * fmpz_mat(upper)).tolist()
+    ]
+
+
+def dense(w: list[int]) -> DomainMatrix:
+    return DomainMatrix.from_list([[w[i - j] for j in range(len(w))] for i in range(len(w))], sp.ZZ)
+
+
+def lattice_work(title: str, target: float | None, make: Callable[[int], Any]) -> Work:
+    return Work(
+        title,
+        100,
+        target,
+        make,
+        ours=lambda rows: Lattice(rows).invariant_factors,
+        plain=lambda rows: invariant_factors(sp.Matrix(rows)),
+        pari="matsnf(Mat(a~)~)",
+        pari_digest="vecsum(r)",
+        digest=sum,
+    )
+
+
+WORKS = [
+    Work(
+        "Inverse of a dense circulant, d = {}",
+        1024,
+        1,
+        integers,
+        ours=lambda w: Circulant(w, len(w)).inverse().column,
+        plain=lambda w: dense(w).inv_den(),
+        pari="lift(1 / Mod(Polrev(a), x^#a - 1))",
+        pari_digest="polcoef(r, 1)",
+        digest=lambda column: column[1].p * pow(column[1].q, -1, PRIME),
+    ),
+    Work(
+        "Determinant of a dense circulant, d = {}",
+        1024,
+        1,
+        integers,
+        ours=lambda w: Circulant(w, len(w)).det(),
+        plain=lambda w: dense(w).det(),
+        pari="polresultant(x^#a - 1, Polrev(a))",
+        pari_digest="r",
+        digest=int,
+    ),
+    Work(
+        "Real factors to 50 digits, degree {}",
+        256,
+        1,
+        lambda degree: integers(degree + 1),
+        ours=lambda w: [factor.taps for factor in factorize(w).rounded(50)],
+        plain=lambda w: sp.Poly(w[::-1], sp.Symbol("z")).nroots(50, maxsteps=1000),
+        pari="polroots(Polrev(a))",
+        # The sum of the squares of the roots, to 30 places.
+        pari_digest="round(10^30 * real(r~ * r))",
+        digest=lambda factors: round(10**30 * sum((b / c) ** 2 - 2 * a / c for a, b, c in factors)),
+    ),
+    lattice_work("Invariant factors, 2n random generators in Zⁿ, n = {}", 3, generators),
+    lattice_work("The same with a quotient far from cyclic, n = {}", None, far_from_cyclic),
+]
+
+
+def in_fresh_process(task: Callable[[], Any], limit: int) -> Any:
+    """The task's result, or None if it takes more than `limit` seconds of CPU."""
+    receiver, sender = multiprocessing.Pipe(duplex=False)
+
+    def run() -> None:
+        resource.setrlimit(resource.RLIMIT_CPU, (limit, limit))
+        sender.send(task())
+
+    child = multiprocessing.get_context("fork").Process(target=run)
+    child.start()
+    sender.close()
+    child.join()
+    if child.exitcode > 0:
+        sys.exit("a measurement failed")
+    return receiver.recv() if child.exitcode == 0 else None
+
+
+def timed(
+    function: Callable[[Any], Any], data: Any, digest: Callable[[Any], int], limit: int
+) -> tuple[float, int] | None:
+    def task() -> tuple[float, int]:
+        start = time.process_time()
+        result = function(data)
+        return time.process_time() - start, int(digest(result)) % PRIME
+
+    return in_fresh_process(task, limit)
+
+
+def timed_in_pari(work: Work, data: Any) -> tuple[float, int]:
+    program = (
+        f"default(realprecision, 50);\na = {data}; gettime(); r = {work.pari}; t = gettime();"
+        f'print(t, " ", lift(Mod({work.pari_digest}, {PRIME})))'
+    )
+    command = ["gp", "-q", "-f", "-s", "1G", "-D", "nbthreads=1"]
+    milliseconds, digest = subprocess.check_output(command, input=program, text=True).split()
+    return int(milliseconds) / 1000, int(digest)
+
+
+def import_time(statement: str) -> float:
+    program = f"import time; t = time.process_time(); {statement}; print(time.process_time() - t)"
+    return min(float(subprocess.check_output([sys.executable, "-c", program])) for _ in range(7))
+
+
+def seconds(measured: tuple[float, int] | None, limit: int) -> str:
+    return f"over {limit} s" if measured is None else f"{measured[0]:.3g} s"
+
+
+def verdict(ratio: float, target: float | None) -> str:
+    return "none" if target is None else f"{target}: {'met' if ratio <= target else 'MISSED'}"
+
+
+def row(*cells: Any) -> None:
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def header(*cells: str) -> None:
+    print()
+    row(*cells)
+    row(*["---"] * len(cells))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--sympy-limit", type=int, default=15, metavar="SECONDS")
+    parser.add_argument("--growth-limit", type=int, default=90, metavar="SECONDS")
+    options = parser.parse_args()
+    if shutil.which("gp") is None:
+        sys.exit("this needs PARI/GP (Debian: apt install pari-gp)")
+
+    usual = {}
+    header("Work", "Ours", "PARI/GP", "Plain SymPy", "Ours / PARI", "Target")
+    for work in WORKS:
+        data = work.make(work.size)
+        ours, digest = min(timed(work.ours, data, work.digest, 600) for _ in range(RUNS))
+        pari, expected = min(timed_in_pari(work, data) for _ in range(RUNS))
+        title, usual[work] = work.title.format(work.size), ours
+        if digest != expected:
+            sys.exit(f"{title}: our answer differs from PARI's")
+        plain = timed(work.plain, data, lambda _: 0, options.sympy_limit)
+        times = f"{ours:.3g} s", f"{pari:.3g} s", seconds(plain, options.sympy_limit)
+        row(title, *times, f"{ours / pari:.2g}", verdict(ours / pari, work.target))
+
+    header("Import", "Time", "Over `import sympy`", "Target")
+    baseline = import_time("import sympy")
+    for statement, target in [
+        ("import symbolic_pcnn", 1.3),
+        ("from symbolic_pcnn import Filter, factorize, Circulant, Lattice", None),
+        ("from symbolic_pcnn import Profile, Ridge, PeriodicCNN", None),
+    ]:
+        ours = import_time(statement)
+        ratio = ours / baseline
+        row(f"`{statement}`", f"{ours:.3g} s", f"{ratio:.2f}", verdict(ratio, target))
+
+    header("Ten times the size", "Ours", "Growth")
+    for work in WORKS:
+        size = 10 * work.size
+        large = timed(work.ours, work.make(size), lambda _: 0, options.growth_limit)
+        growth = "" if large is None else f"× {large[0] / usual[work]:.0f}"
+        row(work.title.format(size), seconds(large, options.growth_limit), growth)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,140 @@
+"""Separates all complex roots of a squarefree integer polynomial.
+
+Aberth's iteration looks for the roots, and ball arithmetic certifies what it finds. FLINT's
+`complex_roots` stalls on close roots and on coefficients of very different sizes.
+"""
+
+from __future__ import annotations
+
+import cmath
+from itertools import pairwise
+
+from flint import acb, acb_poly, arb, ctx, fmpz_poly
+
+# So much room around each root makes Newton's iteration converge to it at once.
+_ROOM = 4
+_SWEEPS = 100
+
+
+def isolate(polynomial: fmpz_poly) -> tuple[list[acb], list[acb], int]:
+    """Boxes around the real roots, boxes around the roots above them, and the precision used.
+
+    Each box holds exactly one root. The polynomial must not vanish at 0.
+    """
+    bits = 128
+    with ctx.workprec(bits):
+        points = _first_guesses(acb_poly(polynomial).coeffs())
+    while True:
+        with ctx.workprec(bits):
+            p = acb_poly(polynomial)
+            slope = p.derivative()
+            _polish(p, slope, points)
+            boxes = [box(x, _ROOM * root_distance(p, slope, x)) for x in points]
+            # Each of the n boxes holds a root. If they are disjoint, each holds just one.
+            crowds = _crowds(boxes)
+            real = [b for b in boxes if b.imag.contains(0)]
+            # If a box's mirror image meets no other box, its root is its own conjugate.
+            mirrors = (b.conjugate(exact=True) for b in real)
+            if not crowds and all(sum(map(mirror.overlaps, boxes)) == 1 for mirror in mirrors):
+                return real, [b for b in boxes if b.imag > 0], bits
+        bits *= 2
+        with ctx.workprec(bits):
+            for crowd in crowds:
+                _zoom(acb_poly(polynomial), points, crowd)
+
+
+def root_distance(p: acb_poly, slope: acb_poly, x: acb) -> arb:
+    """Some root is at most this far from x, because p′/p is the sum of 1/(x − root)."""
+    return (p.degree() * p(x) / slope(x)).abs_upper()
+
+
+def box(centre: acb, radius: arb) -> acb:
+    return centre + acb(arb(0, radius), arb(0, radius))
+
+
+def _first_guesses(coefficients: list[acb]) -> list[acb]:
+    """Points on circles whose radii come from the Newton polygon."""
+    hull: list[tuple[int, float]] = []
+    for k, coefficient in enumerate(coefficients):
+        if coefficient.is_zero():
+            continue
+        height = float(coefficient.abs_upper().log())
+        while len(hull) > 1:
+            (i, low), (j, middle) = hull[-2:]
+            if (middle - low) * (k - i) > (height - low) * (j - i):
+                break
+            hull.pop()
+        hull.append((k, height))
+    # The odd turn keeps the points from sharing a symmetry with the roots.
+    return [
+        acb((left - right) / (j - i), 2 * cmath.pi * k / (j - i) + 0.7 + i).exp().mid()
+        for (i, left), (j, right) in pairwise(hull)
+        for k in range(j - i)
+    ]
+
+
+def _polish(p: acb_poly, slope: acb_poly, points: list[acb]) -> None:
+    """Moves each point until it is as close to a root as the precision can tell."""
+    floats = list(map(complex, points))
+    moving = list(range(len(points)))
+    for _ in range(_SWEEPS):
+        unsettled = []
+        for i in moving:
+            value = p(points[i])
+            if value.contains(0):
+                continue
+            pull = slope(points[i]).mid() / value.mid()
+            step = (1 / (pull - _repulsion(points, floats, i))).mid()
+            settled = points[i].abs_upper() / 2 ** (ctx.prec // 2)
+            if not step.is_finite():  # Two points have met.
+                step = settled * acb(1, i + 1)
+            points[i] = (points[i] - step).mid()
+            floats[i] = complex(points[i])
+            if step.abs_upper() > settled:
+                unsettled.append(i)
+        moving = unsettled
+
+
+def _repulsion(points: list[acb], floats: list[complex], i: int) -> acb:
+    """The sum of 1/(x − y) over the other points y, in floats where those are good enough."""
+    x = floats[i]
+    if 1e-100 < abs(x.real) + abs(x.imag) < 1e100:
+        gaps = [x - y for y in floats if abs(y.real) + abs(y.imag) < 1e200]
+        gaps.remove(0)
+        if min(map(abs, gaps), default=0) > 1e-9 * abs(x):
+            return acb(sum([1 / gap for gap in gaps]))
+    return sum((1 / (points[i] - y) for j, y in enumerate(points) if j != i), acb(0))
+
+
+def _crowds(boxes: list[acb]) -> list[list[int]]:
+    """The connected groups of two or more boxes that overlap."""
+    crowds, free = [], set(range(len(boxes)))
+    while free:
+        crowd = [free.pop()]
+        for i in crowd:
+            met = [j for j in free if boxes[i].overlaps(boxes[j])]
+            free.difference_update(met)
+            crowd += met
+        if len(crowd) > 1:
+            crowds.append(crowd)
+    return crowds
+
+
+def _zoom(p: acb_poly, points: list[acb], crowd: list[int]) -> None:
+    """Starts a tight cluster afresh around its centre, which Aberth's steps near only slowly."""
+    size = len(crowd)
+    start = centre = (sum((points[i] for i in crowd), acb(0)) / size).mid()
+    width = max((points[i] - centre).abs_upper() for i in crowd)
+    if not width * 1000 < centre.abs_lower():
+        return
+    # A cluster of k roots surrounds one simple root of derivative k − 1.
+    derivative = p
+    for _ in range(size - 1):
+        derivative = derivative.derivative()
+    slope = derivative.derivative()
+    for _ in range(ctx.prec.bit_length()):
+        centre = (centre - derivative(centre) / slope(centre)).mid()
+    if (centre - start).abs_upper() < 2 * width:
+        offsets = _first_guesses(p(acb_poly([centre, 1])).coeffs()[: size + 1])
+        for i, offset in zip(crowd, offsets, strict=False):
+            points[i] = (centre + offset).mid()

@@ -1,0 +1,78 @@
+from fractions import Fraction
+
+import numpy as np
+import pytest
+import sympy as sp
+from hypothesis import given
+from hypothesis import strategies as st
+
+from symbolic_pcnn import Filter
+from symbolic_pcnn.algebra.filter import MAX_DEGREE
+from symbolic_pcnn.algebra.symbolic import is_zero
+from symbolic_pcnn.errors import InputError, LimitError, UndecidedError
+
+a, b, z = sp.symbols("a b z")
+HIDDEN_ZERO = sp.sqrt(2) + sp.sqrt(3) - sp.sqrt(5 + 2 * sp.sqrt(6))
+
+taps = st.lists(
+    st.sampled_from([0, 1, -3, sp.Rational(2, 7), sp.sqrt(2), a]), min_size=1, max_size=5
+)
+
+
+@given(taps, taps)
+def test_the_product_is_the_product_of_polynomials(left, right):
+    w, v = (sum(tap * z**k for k, tap in enumerate(side)) for side in (left, right))
+    assert sp.expand((Filter(left) * Filter(right)).as_poly().as_expr() - w * v) == 0
+
+
+@pytest.mark.parametrize(
+    "given_as",
+    [
+        "1, 0, 1/2",
+        "[1 0 0.5]",
+        [1, 0, Fraction(1, 2), 0],
+        ("1", "0", "5e-1"),
+        np.array([1, 0, 0.5]),
+        sp.Matrix([1, 0, sp.S.Half]),
+        [1, 0, 0.5, HIDDEN_ZERO, (a + 1) ** 2 - a**2 - 2 * a - 1],
+        Filter([2, 0, 1]) * Fraction(1, 2),
+        sp.Poly(z**2 / 2 + 1, z),
+    ],
+)
+def test_every_spelling_gives_the_same_filter(given_as):
+    assert Filter(given_as).taps == (1, 0, sp.S.Half)
+    assert hash(Filter(given_as)) == hash(Filter([1, 0, "1/2"]))
+
+
+def test_the_zero_filter():
+    zero = Filter([0, 0])
+    assert (zero.taps, zero.degree, zero.support()) == ((0,), 0, ())
+    assert zero * Filter([a, 1]) == zero
+
+
+def test_support_skips_a_hidden_zero_but_not_a_tiny_number():
+    assert Filter([HIDDEN_ZERO, HIDDEN_ZERO + sp.Rational(1, 10**2000), 0, a]).support() == (1, 3)
+
+
+def test_a_tap_named_z_is_not_the_variable():
+    assert Filter([z, 1]).as_poly().all_coeffs() == [1, z]
+    with pytest.raises(InputError, match="in no tap"):
+        Filter([z, 1]).as_poly(z)
+
+
+def test_a_zero_that_is_not_algebraic_is_not_guessed():
+    unclear = sp.sin(a) ** 2 + sp.cos(a) ** 2 - 1
+    with pytest.raises(UndecidedError):
+        is_zero(unclear)
+    assert Filter([1, unclear]).degree == 1
+
+
+@pytest.mark.parametrize("bad", [[], None, 3, [float("nan")], [True], [[1, 2], [3, 4]], {1, 2}])
+def test_bad_taps_are_refused(bad):
+    with pytest.raises(InputError):
+        Filter(bad)
+
+
+def test_the_degree_is_limited():
+    with pytest.raises(LimitError):
+        Filter([1] * (MAX_DEGREE + 2))
