@@ -1,0 +1,129 @@
+"""One layer, `h <- relu(C(w) h - b)`: its weights, and the rules that they must obey."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from types import MappingProxyType
+from typing import Any, NamedTuple
+
+import sympy as sp
+
+from symbolic_pcnn.errors import InputError
+from symbolic_pcnn.exact import excerpt, whole_number
+from symbolic_pcnn.parsing.lists import as_scalar, as_vector
+
+MAX_WIDTH = 100_000
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class Bias:
+    """A bias vector that holds `fill` in every cell but those in `at`.
+
+    >>> bias = Bias(32, {2: "1/2"})
+    >>> bias, bias.as_vector(4)
+    (Bias(32, {2: 1/2}), (32, 32, 1/2, 32))
+    """
+
+    fill: sp.Expr
+    _at: tuple[tuple[int, sp.Expr], ...]
+
+    def __init__(self, fill: Any, at: Mapping[int, Any] | None = None) -> None:
+        fill = as_scalar(fill)
+        entries = {
+            whole_number(cell, "a cell", 0, MAX_WIDTH): as_scalar(value)
+            for cell, value in (at or {}).items()
+        }
+        object.__setattr__(self, "fill", fill)
+        object.__setattr__(
+            self, "_at", tuple((i, entries[i]) for i in sorted(entries) if entries[i] != fill)
+        )
+
+    @property
+    def at(self) -> Mapping[int, sp.Expr]:
+        return MappingProxyType(dict(self._at))
+
+    def as_vector(self, width: int) -> tuple[sp.Expr, ...]:
+        at = self.at
+        return tuple(at.get(cell, self.fill) for cell in range(width))
+
+    def __repr__(self) -> str:
+        at = ", ".join(f"{cell}: {weight_text(value)}" for cell, value in self._at)
+        return f"Bias({weight_text(self.fill)}, {{{at}}})"
+
+
+class Layer(NamedTuple):
+    """A filter, lowest degree first, and a bias."""
+
+    taps: tuple[sp.Expr, ...]
+    bias: Bias
+
+    def __repr__(self) -> str:
+        return f"Layer(({', '.join(map(weight_text, self.taps))}), {self.bias!r})"
+
+
+def as_layer(layer: Any, width: int, s: int) -> Layer:
+    """A pair `(taps, bias)`, held to the definition of a layer and to form (5)."""
+    if not isinstance(layer, tuple | list) or len(layer) != 2:
+        raise InputError("expected a pair (taps, bias)")
+    taps, bias = layer
+    taps = as_vector(getattr(taps, "taps", taps))  # A Filter, or its taps.
+    if not 1 <= len(taps) <= s + 1:
+        raise InputError(f"the filter has {len(taps)} taps, but s = {s} allows 1 to {s + 1}")
+    bias = _as_bias(bias, width)
+    require_real([*taps, bias.fill, *bias.at.values()])
+    _require_form_5(bias, width, s)
+    return Layer(taps, bias)
+
+
+def require_real(values: Iterable[sp.Expr]) -> None:
+    """Refuses what is known not to be real. A plain symbol stands for a real number."""
+    for value in values:
+        if not value.is_Rational and (value.is_real is False or value.has(sp.nan)):
+            raise InputError(f"{excerpt(value)} is not a real number")
+
+
+def numeric_value(value: sp.Expr, digits: int) -> sp.Expr:
+    if value.free_symbols:
+        raise InputError(f"{excerpt(value)} is symbolic, so it has no numeric value")
+    return value.evalf(digits)
+
+
+def weight_text(value: sp.Expr) -> str:
+    return excerpt(value) if value.is_Rational else str(value)
+
+
+def _as_bias(bias: Any, width: int) -> Bias:
+    """The one spelling of a bias whose fill is its commonest value, so that `==` works."""
+    if isinstance(bias, Bias):
+        if max(bias.at, default=0) >= width:
+            raise InputError(f"the bias names cell {max(bias.at)}, but the last is {width - 1}")
+        if 2 * len(bias.at) < width:
+            return bias
+        values = bias.as_vector(width)
+    else:
+        is_list = isinstance(bias, Iterable | sp.MatrixBase) and getattr(bias, "ndim", 1) > 0
+        if not is_list:
+            return Bias(bias)
+        values = as_vector(bias)
+        if isinstance(bias, str) and len(values) == 1:
+            return Bias(values[0])
+        if len(values) != width:
+            raise InputError(f"the bias has {len(values)} entries, but the width is {width}")
+    middle_first = values[width // 2 :] + values[: width // 2]
+    [(fill, _)] = Counter(middle_first).most_common(1)
+    return Bias(fill, dict(enumerate(values)))
+
+
+def _require_form_5(bias: Bias, width: int, s: int) -> None:
+    shared = range(s, width - s)
+    values = [value for cell, value in bias.at.items() if cell in shared]
+    if len(values) < len(shared):
+        values.append(bias.fill)
+    for value in values[1:]:
+        if value != values[0] and sp.expand(value - values[0]) != 0:
+            raise InputError(
+                f"form (5) asks for one bias in cells {s} to {width - s - 1}, "
+                f"but they hold {weight_text(values[0])} and {weight_text(value)}"
+            )

@@ -1,0 +1,169 @@
+"""The periodic CNN of Definition 2.2.1."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import mpmath
+import sympy as sp
+
+from symbolic_pcnn.errors import InputError, LimitError
+from symbolic_pcnn.exact import excerpt, to_fmpq, to_sympy, whole_number
+from symbolic_pcnn.networks import forward
+from symbolic_pcnn.networks.layers import MAX_WIDTH, Layer, as_layer, numeric_value, require_real
+from symbolic_pcnn.networks.rational import RationalNetwork
+from symbolic_pcnn.parsing.lists import as_vector
+
+if TYPE_CHECKING:
+    import numpy as np
+
+MAX_DEPTH = 1_000_000
+MAX_DIGITS = 100_000
+_GUARD_DIGITS = 10
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class PeriodicCNN:
+    """Layers `h <- relu(C(w) h - b)` and a readout `c . h`, with `2 <= s <= d` and form (5).
+
+    Each layer is `(taps, bias)`. A bias is one number for all cells, d numbers, or a `Bias`.
+    Weights may be rational, irrational or symbolic.
+
+    >>> net = PeriodicCNN([([1], [0, 1, 1]), ([1, 1], [0, "1/2", 1])], readout=[1, -2, 0])
+    >>> net(["3/4", 0, 0])
+    1/4
+    >>> net([sp.Symbol("x", positive=True), 0, 0])
+    x - 2*Max(0, x - 1/2)
+    """
+
+    layers: tuple[Layer, ...]
+    readout: tuple[sp.Expr, ...]
+    s: int
+
+    def __init__(self, layers: Iterable[Any], readout: Any, s: int = 2) -> None:
+        readout = as_vector(readout)
+        require_real(readout)
+        s = filter_size(s, len(readout))
+        if not isinstance(layers, Iterable):
+            raise InputError(f"layers must be a list of pairs (taps, bias), got {excerpt(layers)}")
+        checked = []
+        for number, layer in enumerate(layers, 1):
+            if number > MAX_DEPTH:
+                raise LimitError(f"the depth is past the limit of {MAX_DEPTH:,} layers")
+            try:
+                checked.append(as_layer(layer, len(readout), s))
+            except InputError as error:
+                raise type(error)(f"layer {number}: {error}") from None
+        object.__setattr__(self, "layers", tuple(checked))
+        object.__setattr__(self, "readout", readout)
+        object.__setattr__(self, "s", s)
+
+    @property
+    def width(self) -> int:
+        return len(self.readout)
+
+    @property
+    def depth(self) -> int:
+        return len(self.layers)
+
+    def __call__(self, x: Any) -> sp.Expr:
+        """The exact output. A ReLU whose sign is not known stays as `Max(0, ...)`."""
+        point = self._point(x)
+        if self._rational and all(value.is_Rational for value in point):
+            return to_sympy(self._rational.evaluate([to_fmpq(value) for value in point]))
+        return _multiplied_out(forward.output(self._exact_layers, self.readout, point, _relu))
+
+    def states(self, x: Any) -> tuple[tuple[sp.Expr, ...], ...]:
+        """Every hidden state, exactly. Entry j is h^(j), so entry 0 is the input.
+
+        >>> PeriodicCNN([([1, 1], 2)], [1, 0, 0]).states([1, 2, 0])
+        ((1, 2, 0), (0, 1, 0))
+        """
+        return tuple(
+            tuple(state.get(cell, sp.S.Zero) for cell in range(self.width))
+            for state in forward.states(self._exact_layers, self._point(x), _relu)
+        )
+
+    def evaluate_mp(self, x: Any, digits: int = 50) -> sp.Float:
+        """The output from a run in mpmath, layer by layer, with ten guard digits.
+
+        >>> PeriodicCNN([([sp.sqrt(2)], 0)], [1, 0]).evaluate_mp([1, 0], digits=20)
+        1.4142135623730950488
+        """
+        digits = whole_number(digits, "digits", 1, MAX_DIGITS)
+        context = mpmath.MPContext()
+        context.dps = digits + _GUARD_DIGITS
+        known: dict[sp.Expr, Any] = {}
+
+        def to_mpf(value: sp.Expr) -> Any:
+            if value not in known:
+                known[value] = context.mpf(numeric_value(value, context.dps))
+            return known[value]
+
+        point, readout = ([to_mpf(v) for v in vector] for vector in (self._point(x), self.readout))
+        result = forward.output(forward.converted(self.layers, to_mpf), readout, point)
+        return sp.Float(context.mpf(result), digits)
+
+    def evaluate_batch(self, points: Any) -> np.ndarray:
+        """Outputs in float64 for an array whose last axis holds the d coordinates.
+
+        >>> PeriodicCNN([([1, 1], 2)], [0, 1, 0]).evaluate_batch([[1, 2, 0], [3, 0.5, 0]])
+        array([1. , 1.5])
+        """
+        from symbolic_pcnn.networks.batch import as_arrays
+
+        return as_arrays(self, "float64").evaluate(points)
+
+    def __repr__(self) -> str:
+        return f"<PeriodicCNN of width {self.width} and depth {self.depth}, s = {self.s}>"
+
+    def _repr_latex_(self) -> str:
+        return (
+            rf"$x \in \mathbb{{R}}^{{{self.width}}} \mapsto c \cdot h^{{({self.depth})}},\quad "
+            r"h^{(j)} = \operatorname{relu}\left(C(w^{(j)})\,h^{(j-1)} - b^{(j)}\right),\quad "
+            rf"s = {self.s}$"
+        )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return PeriodicCNN, (self.layers, self.readout, self.s)  # Leaves out the cached views.
+
+    @cached_property
+    def _rational(self) -> RationalNetwork | None:
+        try:
+            return RationalNetwork.of(self)
+        except InputError:
+            return None
+
+    @cached_property
+    def _exact_layers(self) -> tuple[forward.Weights[sp.Expr], ...]:
+        return forward.converted(self.layers, lambda weight: weight)
+
+    def _point(self, x: Any) -> tuple[sp.Expr, ...]:
+        point = as_vector(x)
+        if len(point) != self.width:
+            raise InputError(f"the point has {len(point)} entries, but the width is {self.width}")
+        require_real(point)
+        return point
+
+
+def filter_size(s: Any, width: int) -> int:
+    """The argument s, held to `2 <= s <= d`."""
+    whole_number(width, "the width d", 2, MAX_WIDTH)
+    size = whole_number(s, "s", 2, MAX_WIDTH)
+    if size > width:
+        raise InputError(f"s must be at most the width d = {width}, got {size}")
+    return size
+
+
+def _multiplied_out(value: Any) -> sp.Expr:
+    """Expands the top level only: a deep `expand` would rebuild every nested Max."""
+    return sp.Add(*(term.expand(deep=False) for term in sp.Add.make_args(sp.S.Zero + value)))
+
+
+def _relu(value: sp.Expr) -> sp.Expr:
+    if value.is_Rational:
+        return value if value.p > 0 else sp.S.Zero
+    return sp.Max(0, _multiplied_out(value))
