@@ -1,7 +1,7 @@
 """What can be proved about a term on one cell: its branch, its signs, and that it is defined.
 
 In one variable a cell is a point or an open interval, so that a formula may change branch or
-touch zero at its ends. In several variables it is a closed box.
+touch zero at its ends. In several variables, or on request, it is a closed box.
 """
 
 from __future__ import annotations
@@ -30,9 +30,10 @@ _ANY = frozenset({-1, 0, 1})
 
 
 class Cell:
-    def __init__(self, sides: Iterable[tuple[fmpq, fmpq]]) -> None:
+    def __init__(self, sides: Iterable[tuple[fmpq, fmpq]], closed: bool = False) -> None:
         self.sides = tuple(Interval(*side) for side in sides)
         self.is_point = all(lo == hi for lo, hi in self.sides)
+        self._is_closed = closed or len(self.sides) > 1
         self._ranges: dict[Term, Interval] = {}
         self._branches: dict[Term, Term] = {}
         self._faults: dict[Term, str | None] = {}
@@ -81,7 +82,7 @@ class Cell:
             return signs
         if self.is_point:
             return signs & self._point_signs(term)
-        if len(self.sides) > 1:
+        if self._is_closed:
             return signs
         lo, hi = self.sides[0]
         if (factors := _polynomial_factors(term)) is not None:

@@ -1,0 +1,141 @@
+"""Networks whose live cells become functions of one linear form."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from flint import fmpq, fmpq_poly
+
+from symbolic_pcnn.analysis.sup_norm import Piece, Progress
+from symbolic_pcnn.checker.affine import (
+    Filtered,
+    Form,
+    before_relu,
+    bits_of,
+    blur,
+    dot,
+    norm,
+    on_grid,
+    require_short,
+    spread_noise,
+)
+from symbolic_pcnn.checker.curve import Curve
+from symbolic_pcnn.errors import UndecidedError
+from symbolic_pcnn.networks.rational import RationalLayer
+
+MAX_FORM_ENTRIES = 20_000_000  # Summed over the layers in which several forms are alive.
+_ALIGNED = fmpq(99, 100)  # The squared cosine at which a form counts as the target's.
+_ZERO, _ONE, _FLAT = fmpq(0), fmpq(1), fmpq_poly([])
+
+
+class Graph(NamedTuple):
+    """The network is within `slack` of these pieces, taken as a function of `form`."""
+
+    form: Form
+    pieces: list[Piece]
+    slack: fmpq
+
+    def along(self, form: Form) -> Graph:
+        """The same network as a function of another form, by matching the two ranges."""
+        (t_lo, t_hi), y_lo, y_hi = form.range(), self.pieces[0].lo, self.pieces[-1].hi
+        turn = -1 if dot(form.row, self.form.row) < 0 else 1
+        scale = turn * (y_hi - y_lo) / (t_hi - t_lo) if t_lo < t_hi else _ZERO
+        shift = (y_lo + y_hi) / 2 - scale * form.centre
+        # At every point of the box, y differs from `scale * t + shift` by at most this.
+        apart = norm(self.form.row - form.row * scale) + abs(self.form.centre - (y_lo + y_hi) / 2)
+        slack = self.slack + apart * max(abs(piece.slope) for piece in self.pieces)
+        if not scale:
+            middle = next(piece for piece in self.pieces if piece.lo <= shift <= piece.hi)
+            return Graph(
+                form, [Piece(t_lo, t_hi, _ZERO, middle.slope * shift + middle.offset)], slack
+            )
+        pieces = []
+        for lo, hi, slope, offset in self.pieces[::turn]:
+            a, b = sorted((y - shift) / scale for y in (lo, hi))
+            pieces.append(Piece(a, b, slope * scale, slope * shift + offset))
+        return Graph(form, pieces, slack)
+
+
+def follow_one_form(
+    cells: Filtered,
+    layers: Sequence[RationalLayer],
+    readout: Sequence[fmpq],
+    wanted: Form,
+    bits: int,
+    progress: Progress | None,
+) -> Graph:
+    """Follows every cell as a form until one form is left, or one like `wanted` is bent.
+
+    A cell that depends on anything else is kept as an interval. It does no harm if it is
+    killed later or never read, and otherwise it ends up in the slack.
+    """
+    width, greatest = len(readout), cells.bounds()[1].numer()
+    alive = [i for i in range(width) if greatest[i] > 0]
+    work = _spend(0, len(alive) * width)
+    forms = {i: cells.form(i) for i in alive}
+    noise: dict[int, fmpq] = {}
+    for done in range(len(layers) + 1):
+        forms = {i: form for i, form in forms.items() if form.range()[1] + noise.get(i, 0) > 0}
+        noise = {i: radius for i, radius in noise.items() if radius and i in forms}
+        if y := _chosen_form([form for i, form in forms.items() if i not in noise], wanted):
+            return _follow_curve(y, forms, noise, layers[done:], readout, bits, progress)
+        for i, form in forms.items():
+            lo, hi = form.range()
+            if lo < 0 or i in noise:
+                middle, noise[i] = blur(lo - noise.get(i, 0), hi + noise.get(i, 0))
+                forms[i] = Form(_FLAT, middle)
+            work = _spend(work, width * (1 + require_short(bits_of(form.row)) // 1024))
+        if done < len(layers):
+            forms = {i: Form(*f) for i, f in before_relu(layers[done], forms, width, _FLAT).items()}
+            noise = spread_noise(layers[done], noise, width)
+    row = sum((form.row * readout[i] for i, form in forms.items()), _FLAT)
+    y = Form(row, sum((form.centre * readout[i] for i, form in forms.items()), _ZERO))
+    slack = sum((abs(readout[i]) * radius for i, radius in noise.items()), _ZERO)
+    return Graph(y, [Piece(*y.range(), _ONE, _ZERO)], slack)
+
+
+def _follow_curve(
+    y: Form,
+    forms: Mapping[int, Form],
+    noise: dict[int, fmpq],
+    layers: Sequence[RationalLayer],
+    readout: Sequence[fmpq],
+    bits: int,
+    progress: Progress | None,
+) -> Graph:
+    lines = {}
+    for i, form in forms.items():
+        slope = _ratio(form, y)
+        if slope is None:
+            slope, noise[i] = _ZERO, noise.get(i, 0) + norm(form.row)
+        lines[i] = slope, form.centre - slope * y.centre
+    weights = (w for layer in layers for w in (*layer.taps, layer.fill, *layer.at.values()))
+    bits += 2 * max((w.height_bits() for w in weights), default=0)
+    lo, hi = y.range()
+    curve = Curve(on_grid(lo, bits), -on_grid(-hi, bits), lines, noise, bits)
+    return Graph(y, *curve.output(layers, readout, progress))
+
+
+def _chosen_form(forms: Sequence[Form], wanted: Form) -> Form | None:
+    sloped = [form for form in forms if form.row != 0] or [Form(_FLAT, _ZERO)]
+    if all(_ratio(form, sloped[0]) is not None for form in sloped):
+        return sloped[0]
+
+    def alignment(form: Form) -> fmpq:
+        return dot(form.row, wanted.row) ** 2 / dot(form.row, form.row)
+
+    best = max((form for form in sloped if form.range()[0] < 0), key=alignment, default=None)
+    return best if best and alignment(best) >= _ALIGNED * dot(wanted.row, wanted.row) else None
+
+
+def _ratio(form: Form, y: Form) -> fmpq | None:
+    """The number c with `form = c * y + constant`, if there is one."""
+    ratio = form.row[y.row.degree()] / y.row[y.row.degree()] if y.row != 0 else _ZERO
+    return ratio if form.row == y.row * ratio else None
+
+
+def _spend(work: int, entries: int) -> int:
+    if work + entries > MAX_FORM_ENTRIES:
+        raise UndecidedError(f"following the live cells takes over {MAX_FORM_ENTRIES:,} numbers")
+    return work + entries
