@@ -44,7 +44,7 @@ def read(text: str) -> tuple[Ridge, list[list[sp.Rational]], sp.Rational, Period
     intervals = _rows(box, "target.box")
     if len(intervals) != ridge.dimension:
         raise CertificateError(
-            f"target.box has {len(intervals)} intervals, but there are {ridge.dimension} coordinates"
+            f"target.box has {len(intervals)} intervals for {ridge.dimension} coordinates"
         )
     return ridge, intervals, _number(error_bound, "error_bound"), _network(network)
 
