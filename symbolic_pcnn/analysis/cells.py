@@ -46,6 +46,16 @@ class Cell:
     def centre(self) -> list[fmpq]:
         return [(lo + hi) / 2 for lo, hi in self.sides]
 
+    def widest(self, box: Sequence[tuple[fmpq, fmpq]]) -> tuple[int, fmpq]:
+        """The axis along which the cell spans the largest share of the box, and that share."""
+        pairs = zip(self.sides, box, strict=True)
+        shares = [(b - a) / (hi - lo or 1) for (a, b), (lo, hi) in pairs]
+        return shares.index(max(shares)), max(shares)
+
+    def halves(self, axis: int, cut: fmpq) -> list[Cell]:
+        before, (lo, hi), after = self.sides[:axis], self.sides[axis], self.sides[axis + 1 :]
+        return [Cell([*before, side, *after], self._is_closed) for side in ((lo, cut), (cut, hi))]
+
     def range(self, term: Term) -> Interval:
         """Bounds on the closed cell, wherever the term is defined."""
         if term.op == "variable":

@@ -84,14 +84,11 @@ def _corners(cell: Cell) -> list[Cell]:
 
 def _parts(cell: Cell, box: Sides) -> list[Cell]:
     """Two halves and, to be tried first, a point between them. Nothing if the cell is too small."""
-    shares = [(b - a) / (hi - lo or 1) for (a, b), (lo, hi) in zip(cell.sides, box, strict=True)]
-    if max(shares) < _FINEST:
+    axis, share = cell.widest(box)
+    if share < _FINEST:
         return []
-    axis = shares.index(max(shares))
     point = [split_point(lo, hi) for lo, hi in cell.sides]
-    before, (lo, hi), after = cell.sides[:axis], cell.sides[axis], cell.sides[axis + 1 :]
-    halves = [Cell([*before, side, *after]) for side in ((point[axis], hi), (lo, point[axis]))]
-    return [*halves, Cell.at(*point)]
+    return [*reversed(cell.halves(axis, point[axis])), Cell.at(*point)]
 
 
 def _lines(sides: Sides) -> Iterator[list[tuple[fmpq, fmpq]]]:

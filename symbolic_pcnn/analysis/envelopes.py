@@ -12,7 +12,7 @@ from flint import arb, fmpq
 
 from symbolic_pcnn.analysis.balls import smooth_values
 from symbolic_pcnn.analysis.cells import Cell
-from symbolic_pcnn.analysis.intervals import Interval
+from symbolic_pcnn.analysis.intervals import INFINITY, Interval
 from symbolic_pcnn.analysis.terms import Program, Term
 
 _MOST_PLANES = 1024  # A larger envelope gives way to a constant.
@@ -37,6 +37,11 @@ class Plane(NamedTuple):
     def reach(self, radii: Sequence[arb]) -> arb:
         """How far the plane rises or falls from the centre."""
         return sum(map(mul, map(abs, self.slope), radii), _ZERO)
+
+    def peak(self, radii: Sequence[arb]) -> arb:
+        """An exact upper bound on the cell, which may be infinite."""
+        peak = self.value + self.reach(radii)
+        return peak.upper() if peak.is_finite() else INFINITY
 
 
 Envelope = list[list[Plane]]  # The maximum, over the inner lists, of the minimum of each.
@@ -74,12 +79,11 @@ class Envelopes:
         """A slope, and bounds on the term less the plane with that slope through the centre."""
         if term not in self._tangents:
             found = None if term.has_switch else self._taylor(term)
+            slack = found[1].hi - found[1].lo if found else INFINITY
             # On a wide cell, or beside a cusp, the plain range is the narrower.
-            if found is None or not found[1].hi - found[1].lo <= Plane(_ZERO, found[0]).reach(
-                self.radii
-            ):
+            if not found or not slack <= Plane(_ZERO, found[0]).reach(self.radii):
                 plain = self.cell.range(term)
-                if found is None or not found[1].hi - found[1].lo < plain.hi - plain.lo:
+                if not found or not slack < plain.hi - plain.lo:
                     found = [_ZERO] * len(self.radii), plain
             self._tangents[term] = found
         return self._tangents[term]

@@ -140,6 +140,14 @@ def root(term: Term) -> Term:
     return apply("power", term, number(fmpq(1, 2)))
 
 
+def combination(weights: Sequence[fmpq]) -> Term:
+    """The weighted sum of the variables."""
+    terms = [variable(i) * weight for i, weight in enumerate(weights) if weight] or [ZERO]
+    while len(terms) > 1:  # In pairs, which keeps a long sum shallow.
+        terms = [*terms[2:], terms[0] + terms[1]]
+    return terms[0]
+
+
 def _as_term(value: Term | fmpq | int) -> Term:
     return value if isinstance(value, Term) else number(value)
 

@@ -10,7 +10,7 @@ from __future__ import annotations
 
 import heapq
 from collections.abc import Iterator, Sequence
-from itertools import combinations, count
+from itertools import chain, combinations, count, product
 from operator import mul
 from typing import NamedTuple
 
@@ -21,7 +21,6 @@ from symbolic_pcnn.analysis.envelopes import Envelopes, Plane
 from symbolic_pcnn.analysis.intervals import INFINITY, End, round_up
 from symbolic_pcnn.analysis.sup_norm import Progress
 from symbolic_pcnn.analysis.terms import Term
-from symbolic_pcnn.checker.affine import Sides
 from symbolic_pcnn.checker.max_min import String
 from symbolic_pcnn.checker.target import Target
 
@@ -53,39 +52,36 @@ class StringSearch:
         self._target, self._bound, self._goal = target, bound, arb(bound - self.slack)
         self._steps = [_Step(sign, list(map(arb, p)), arb(c)) for sign, p, c, _ in fitted]
         self._worst, self._margin = arb(-1), -arb(bound)
-        self._open: list[tuple[arb, int, Sides, Term, list[_Step], list[_Step]]] = []
+        self._open: list[tuple[arb, int, Cell, Term, list[_Step], list[_Step]]] = []
         self._order = count()
 
     def run(self, progress: Progress | None) -> None:
         target, limit = self._target, MAX_CELLS
         facets = [_Step(0, list(map(arb, p)), arb(c)) for p, c in target.facets()]
-        widths = [hi - lo or 1 for lo, hi in target.sides]
-        self._visit(target.sides, target.term, self._steps, facets)
+        self._visit(Cell(target.sides, closed=True), target.term, self._steps, facets)
         for done in count(0, 2):
             if not self._open:
                 self.upper = min(self._bound, self._bound + round_up(self._margin))
                 return
             if progress and done % 512 == 0:
                 progress("bounding the error", done, done + 4 * len(self._open))
-            _, _, sides, *inherited = heapq.heappop(self._open)
-            shares = [(hi - lo) / width for (lo, hi), width in zip(sides, widths, strict=True)]
+            _, _, cell, term, steps, walls = heapq.heappop(self._open)
+            axis, share = cell.widest(target.sides)
             if self._worst > self._goal:
                 limit = min(limit, done + _CELLS_TO_REFUTE)
-            if done >= limit or max(shares) * 2**MAX_HALVINGS < 1:
+            if done >= limit or share * 2**MAX_HALVINGS < 1:
                 return
-            axis = shares.index(max(shares))
-            lo, hi = sides[axis]
-            for half in ((lo, (lo + hi) / 2), ((lo + hi) / 2, hi)):
-                self._visit([*sides[:axis], half, *sides[axis + 1 :]], *inherited)  # type: ignore
+            for half in cell.halves(axis, cell.centre[axis]):
+                self._visit(half, term, steps, walls)
 
-    def _visit(self, sides: Sides, term: Term, steps: list[_Step], facets: list[_Step]) -> None:
-        local = Envelopes(Cell(sides, closed=True))
+    def _visit(self, cell: Cell, term: Term, steps: list[_Step], facets: list[_Step]) -> None:
+        local = Envelopes(cell)
         centre, radii = local.centre, local.radii
         walls = [(facet, facet.about(centre)) for facet in facets]
         walls = [(facet, wall) for facet, wall in walls if not wall.value >= wall.reach(radii)]
-        if any(wall.value + wall.reach(radii) < 0 for _, wall in walls):
+        if any(wall.peak(radii) < 0 for _, wall in walls):
             return
-        term = local.cell.branch(term)
+        term = cell.branch(term)
         planes = [step.about(centre) for step in steps]
         tilt = Plane(arb(0), local.tangent(term)[0])
         kept = _acting([step.sign for step in steps], [p.minus(tilt) for p in planes], radii)
@@ -95,9 +91,9 @@ class StringSearch:
             self._margin = max(self._margin, excess)
             return
         if all(wall.value >= 0 for _, wall in walls):
-            self._look_at_centre(string, term, local.cell)
+            self._look_at_centre(string, term, cell)
         inherited = term, [steps[i] for i in kept], [facet for facet, _ in walls]
-        heapq.heappush(self._open, (-excess, next(self._order), sides, *inherited))
+        heapq.heappush(self._open, (-excess, next(self._order), cell, *inherited))
 
     def _excess(
         self, string: list[tuple[int, Plane]], term: Term, local: Envelopes, walls: list[Plane]
@@ -159,20 +155,17 @@ def _minima(string: list[tuple[int, Plane]], way: int) -> Iterator[list[Plane]]:
 
 def _peak_of_minimum(planes: list[Plane], walls: list[Plane], radii: Sequence[arb]) -> arb:
     """An exact number. If negative, it bounds the minimum wherever the walls are >= 0."""
-    best = min(_peak(plane, radii) for plane in planes)
+    best = min(plane.peak(radii) for plane in planes)
     if best < 0:
         return best
+    peaks = (mean.peak(radii) for mean in _means(planes, walls))
+    return next((peak for peak in peaks if peak < 0), best)
+
+
+def _means(planes: list[Plane], walls: list[Plane]) -> Iterator[Plane]:
+    """Weighted means of two that are level along some axis, as the best one is."""
     lowest = sorted(planes, key=lambda plane: plane.value.mid())[:_PAIRED]
-    pairs = [*combinations(lowest, 2), *((p, wall) for p in lowest for wall in walls[:_PAIRED])]
-    for a, b in pairs:
+    for a, b in chain(combinations(lowest, 2), product(lowest, walls[:_PAIRED])):
         for p, q in zip(a.slope, b.slope, strict=True):
-            # The best mean is level along some axis.
             if p * q < 0 and 0 < (weight := (q / (q - p)).mid()) < 1:
-                if (peak := _peak(a.times(weight).plus(b.times(1 - weight)), radii)) < 0:
-                    return peak
-    return best
-
-
-def _peak(plane: Plane, radii: Sequence[arb]) -> arb:
-    peak = plane.value + plane.reach(radii)
-    return peak.upper() if peak.is_finite() else INFINITY
+                yield a.times(weight).plus(b.times(1 - weight))

@@ -10,7 +10,7 @@ from flint import fmpq, fmpq_mat, fmpq_poly
 
 from symbolic_pcnn.analysis.continuity import require_defined
 from symbolic_pcnn.analysis.ridge import Ridge
-from symbolic_pcnn.analysis.terms import ZERO, Term, variable
+from symbolic_pcnn.analysis.terms import combination, variable
 from symbolic_pcnn.analysis.translate import to_term
 from symbolic_pcnn.checker.affine import Form, Sides, dot, norm
 from symbolic_pcnn.errors import DomainError, LimitError
@@ -37,7 +37,7 @@ class Target:
                 self.forms.append(form)
                 self._names.append(name)
             else:
-                terms[name] = _combination(slope) + offset
+                terms[name] = combination(slope) + offset
         self.term = to_term(self._expr, terms)
         if not self.forms:
             first = ridge.variables[0], ridge.directions[0]
@@ -51,7 +51,7 @@ class Target:
             if len(self.forms) == 1:
                 raise
             # The fault may lie in a corner of the ranges that no x reaches.
-            term = to_term(self._expr, {v: _combination(row) for v, row in self._rows.items()})
+            term = to_term(self._expr, {v: combination(row) for v, row in self._rows.items()})
             require_defined(term, [f"x{i + 1}" for i in range(len(self.box))], self.box)
 
     def variables_at(self, x: Sequence[fmpq]) -> list[fmpq]:
@@ -85,10 +85,3 @@ class Target:
         pairs = list(zip(slope, self.forms, strict=True))
         row = sum((form.row * p for p, form in pairs), fmpq_poly([]))
         return Form(row, sum((form.centre * p for p, form in pairs), fmpq(0)))
-
-
-def _combination(weights: Sequence[fmpq]) -> Term:
-    terms = [variable(i) * weight for i, weight in enumerate(weights) if weight] or [ZERO]
-    while len(terms) > 1:  # In pairs, which keeps a long sum shallow.
-        terms = [*terms[2:], terms[0] + terms[1]]
-    return terms[0]

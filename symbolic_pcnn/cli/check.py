@@ -1,0 +1,75 @@
+"""`pcnn check` and `pcnn lower-bound`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from symbolic_pcnn.cli.command import Command, Json
+from symbolic_pcnn.report.terminal import print_json, progress_bar
+
+commands = typer.Typer()
+
+
+@commands.command(cls=Command)
+def check(
+    file: Annotated[Path, typer.Argument(help="A certificate, as `pcnn build` writes it.")],
+    digits: Annotated[
+        int | None,
+        typer.Option(min=1, max=10_000, help="Also run the network in mpmath, at sample points."),
+    ] = None,
+    json: Json = False,
+) -> None:
+    """Check a certificate from its target, weights and claimed bound alone.
+
+    Exit status: 0 certified, 1 refuted or undecided, 2 unreadable.
+
+    Example: pcnn check net.json --digits 50
+    """
+    from symbolic_pcnn.checker.check import check as decide
+    from symbolic_pcnn.checker.numeric import numeric_run
+    from symbolic_pcnn.networks.certificate import Certificate
+    from symbolic_pcnn.report.check import check_data, print_check
+
+    certificate = Certificate.load(file)
+    with progress_bar() as progress:
+        result = decide(certificate, progress)
+        run = numeric_run(certificate, digits, result.point, progress) if digits else None
+    if json:
+        print_json(check_data(certificate, result, run))
+    else:
+        print_check(certificate, result, run)
+    if result.verdict != "certified" or (run and not run.is_within_bound):
+        raise typer.Exit(1)
+
+
+@commands.command(cls=Command)
+def lower_bound(
+    formula: Annotated[str, typer.Argument(help="A formula in x1..xd, or a profile.")],
+    direction: Annotated[
+        list[str] | None, typer.Option(help="Read the formula along directions t1, t2, ...")
+    ] = None,
+    box: Annotated[
+        list[str] | None,
+        typer.Option(help="lo,hi, once for all coordinates or once for each. [default: 0,1]"),
+    ] = None,
+    tol: Annotated[str, typer.Option(help="How close to the best such bound to aim.")] = "1e-9",
+    json: Json = False,
+) -> None:
+    """Bound from below the error of every periodic CNN on a target (Theorem D).
+
+    Example: pcnn lower-bound "sin(pi x1)^2 sin(pi x2)^2"
+    """
+    from symbolic_pcnn.analysis.ridge import Ridge
+    from symbolic_pcnn.checker.lower_bound import error_lower_bound
+    from symbolic_pcnn.parsing.lists import list_text
+    from symbolic_pcnn.report.check import lower_bound_data, print_lower_bound
+
+    target = Ridge(formula, ";".join(map(list_text, direction))) if direction else formula
+    result = error_lower_bound(target, ";".join(map(list_text, box)) if box else None, tol)
+    if json:
+        print_json(lower_bound_data(result))
+    else:
+        print_lower_bound(result)

@@ -1,0 +1,105 @@
+"""The output of `pcnn check` and `pcnn lower-bound`."""
+
+from __future__ import annotations
+
+import decimal
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+import sympy as sp
+
+from symbolic_pcnn.exact import rational_text
+from symbolic_pcnn.parsing.formula import formula_text
+from symbolic_pcnn.report.terminal import out
+
+if TYPE_CHECKING:
+    from symbolic_pcnn.checker.check import CheckResult
+    from symbolic_pcnn.checker.lower_bound import LowerBound
+    from symbolic_pcnn.checker.numeric import NumericRun
+    from symbolic_pcnn.networks.certificate import Certificate
+
+_COLOURS = {"certified": "green", "refuted": "red", "undecided": "yellow"}
+_DOWN, _UP = decimal.ROUND_FLOOR, decimal.ROUND_CEILING
+
+
+def check_data(claim: Certificate, result: CheckResult, run: NumericRun | None) -> dict[str, Any]:
+    return {
+        "verdict": str(result.verdict),
+        "reason": result.reason,
+        "error_bound": _text(claim.error_bound),
+        "error_lower": _text(result.error_lower),
+        "error_upper": _text(result.error_upper),
+        "point": result.point and list(map(_text, result.point)),
+        "width": claim.network.width,
+        "depth": claim.network.depth,
+        "mpmath": run
+        and {
+            "digits": run.digits,
+            "points": run.points,
+            "largest_error": str(run.largest_error),
+            "rounding": str(run.rounding),
+            "within_bound": run.is_within_bound,
+        },
+    }
+
+
+def print_check(claim: Certificate, result: CheckResult, run: NumericRun | None) -> None:
+    out.print(f"{result.verdict}: {result.reason}", style=_COLOURS[result.verdict])
+    _row("target", formula_text(claim.target.profile.as_expr()))
+    _row("network", f"width {claim.network.width}, depth {claim.network.depth:,}")
+    _row("claimed", rational_text(claim.error_bound))
+    error = f"at least {_rounded(result.error_lower, _DOWN)}"
+    if result.error_upper is not None:
+        error += f", at most {_rounded(result.error_upper, _UP)}"
+    _row("error", error)
+    if result.point:
+        _row("point", _point(result.point))
+    if run:
+        side = "within" if run.is_within_bound else "PAST"
+        _row("mpmath", f"{run.digits} digits at {run.points} points (evidence, not proof)")
+        _row("", f"largest error {run.largest_error!s}, {side} the bound")
+        _row("", f"differs from exact evaluation by at most {run.rounding!s}")
+
+
+def lower_bound_data(result: LowerBound) -> dict[str, Any]:
+    return {
+        "bound": _text(result.bound),
+        "extreme": result.extreme,
+        "point": result.point and list(map(_text, result.point)),
+        "inside": _text(result.inside),
+        "boundary": _text(result.boundary),
+    }
+
+
+def print_lower_bound(result: LowerBound) -> None:
+    if result.point is None:
+        out.print("lower bound 0: no value was found to lie beyond those on the boundary")
+        return
+    out.print(
+        f"every periodic CNN has sup error at least {_rounded(result.bound, _DOWN)} (Theorem D)"
+    )
+    sides = [(">=", _DOWN), ("<=", _UP)][:: 1 if result.extreme == "max" else -1]
+    _row(
+        "inside",
+        f"f {sides[0][0]} {_rounded(result.inside, sides[0][1])} at {_point(result.point)}",
+    )
+    _row("boundary", f"f {sides[1][0]} {_rounded(result.boundary, sides[1][1])} everywhere")
+
+
+def _row(label: str, text: str) -> None:
+    out.print(f"  {label:<9} {text}", soft_wrap=True)
+
+
+def _point(point: Iterable[sp.Rational]) -> str:
+    return f"x = ({', '.join(map(rational_text, point))})"
+
+
+def _text(value: sp.Rational | None) -> str | None:
+    return None if value is None else rational_text(value)
+
+
+def _rounded(value: sp.Rational, rounding: str) -> str:
+    """A short fraction as it is, a long one as a decimal that is still a bound."""
+    if len(text := rational_text(value)) <= 14:
+        return text
+    return f"{decimal.Context(prec=9, rounding=rounding).divide(int(value.p), int(value.q)):g}"
