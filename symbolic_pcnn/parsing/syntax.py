@@ -167,7 +167,7 @@ def _runs_on(power: Node, following: Node) -> bool:
     if base in ("e", "E") and not _varies(exponent):
         return True
     touches = _end_of(power) == start_of(following)
-    return touches and (_edge(following, 0).type == "NAME" or not _varies(base))
+    return touches and (_edge(following, 0).type == "NAME" or _varies(exponent))
 
 
 def _check_bare(text: str, node: Tree) -> None:

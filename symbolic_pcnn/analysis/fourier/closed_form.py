@@ -13,7 +13,7 @@ from __future__ import annotations
 import math
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cache, cached_property, partial
 from itertools import pairwise
 
 import sympy as sp
@@ -41,6 +41,7 @@ Pole = tuple[Rate, int]  # ρ and j + 1
 class ClosedForm:
     def __init__(self, pieces: Iterable[tuple[Span, Wave]]) -> None:
         self.pieces = [(span, _with_whole_turns(wave)) for span, wave in pieces]
+        self._rates = {shape.rate for _, wave in self.pieces for shape, _ in wave.terms}
 
     @cached_property
     def jumps(self) -> dict[Pole, dict[sp.Expr, Wave]]:
@@ -74,9 +75,9 @@ class ClosedForm:
         return Wave.total(jump.scaled(ONE, -m * x) for x, jump in self.jumps[pole].items())
 
     def value(self, m: int) -> Wave:
-        terms = [self.resonant.get(m, Wave())]
-        for rate, order in self.jumps:
-            if rate != Rate(ZERO, sp.Integer(m)):
+        own, terms = Rate(ZERO, sp.Integer(m)), [self.resonant.get(m, Wave())]
+        for rate, order in self.jumps if self._rates - {own} else ():
+            if rate != own:
                 terms.append(self.numerator((rate, order), m) * _reciprocal(rate, m, order))
         return Wave.total(terms)
 
@@ -126,16 +127,29 @@ class ClosedForm:
         """The mean of the q shifts by 1/q has exactly the coefficients at multiples of q."""
         step = sp.Rational(1, q)
         offsets = (lo - floor(lo * q) * step for (lo, _), _ in self.pieces)
+        shifted_sum = cache(partial(_shifted_sum, step))
         total = []
         for span in pairwise([ZERO, *inside(offsets, (ZERO, step)), step]):
             t = point_inside(span)
             shifts = Wave.total(
-                _shifted_sum(wave, step, range(-floor((t - lo) * q), -floor((t - hi) * q)))
+                shifted_sum(wave, range(-floor((t - lo) * q), -floor((t - hi) * q)))
                 for (lo, hi), wave in self.pieces
             )
-            square = (shifts * shifts).scaled(step)
-            total.append(ClosedForm([(span, square)]).value(0))
-        return Wave.total(total).parts()[0]
+            total.append(_integral_of_square(span, shifts) * step)
+        return sp.Add(*total)
+
+
+def _integral_of_square(span: Span, wave: Wave) -> sp.Expr:
+    """Long coefficients are squared under a name, so that they are not multiplied out."""
+    names: dict[sp.Expr, sp.Expr] = {}
+    terms = []
+    for (rate, power), number in wave.coefficients().items():
+        for phase, part in zip((ZERO, QUARTER), map(settled, number.parts()), strict=True):
+            is_long = len(sp.Add.make_args(part)) > 3
+            size = names.setdefault(part, sp.Dummy(real=True)) if is_long else part
+            terms.append((Shape(power, rate, phase), size))
+    square = ClosedForm([(span, Wave(terms) * Wave(terms))]).value(0).parts()[0]
+    return square.xreplace({name: part for part, name in names.items()})
 
 
 def _with_whole_turns(wave: Wave) -> Wave:
@@ -164,7 +178,7 @@ def _reciprocal(rate: Rate, m: int, order: int) -> Wave:
     return (conjugate**order).scaled((x**2 + y**2) ** -order)
 
 
-def _shifted_sum(wave: Wave, step: sp.Rational, multiples: range) -> Wave:
+def _shifted_sum(step: sp.Rational, wave: Wave, multiples: range) -> Wave:
     """Σ wave(t + k·step) over the multiples k, in a time that does not grow with their number."""
     if multiples.stop - multiples.start <= _MAX_DIRECT_SHIFTS:
         return Wave.total(wave.shifted(k * step) for k in multiples)

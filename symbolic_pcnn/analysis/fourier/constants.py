@@ -12,6 +12,7 @@ from flint import arb, ctx, fmpq, fmpz_poly
 from symbolic_pcnn.analysis.balls import BallFunction
 from symbolic_pcnn.errors import UndecidedError
 from symbolic_pcnn.exact import ball_bounds, excerpt, to_fmpq
+from symbolic_pcnn.parsing.formula import formula_text
 
 MAX_SIGN_BITS = 1 << 18
 _MAX_MULTIPLE_ANGLE = 400
@@ -32,6 +33,10 @@ class Enclosed(sp.Expr):
     def ball(self, bits: int) -> arb:
         raise NotImplementedError
 
+    def extra_bits(self) -> int:
+        """How many bits beyond those asked for are worth their cost."""
+        raise NotImplementedError
+
 
 @lru_cache(maxsize=8192)
 def enclose(constant: sp.Expr, bits: int) -> arb:
@@ -50,6 +55,28 @@ def _atom_ball(atom: sp.Expr, bits: int) -> arb:
     return sorted(root.real for root, _ in roots if root.imag.is_zero())[atom.index]
 
 
+def sharp_ball(constant: sp.Expr, bits: int) -> arb:
+    """A ball with so many correct leading bits, unless the constant is too close to zero."""
+    atoms = constant.atoms(Enclosed)
+    limit = min((atom.extra_bits() for atom in atoms), default=MAX_SIGN_BITS)
+    extra, ball = 16, enclose(constant, bits + 16)
+    while ball.rel_accuracy_bits() < bits and extra < limit:
+        extra = min(4 * extra + 64, limit)
+        last, ball = ball, enclose(constant, bits + extra)
+        if atoms and not ball.rad() < last.rad() / 2**16:
+            raise UndecidedError(
+                f"Arb reached only {last.str(10)} for {excerpt(formula_text(constant))}; "
+                "the integrand oscillates too fast or is too rough"
+            )
+    return ball
+
+
+def real_and_imaginary(value: sp.Expr) -> tuple[sp.Expr, sp.Expr]:
+    """x and y from x + I·y, without asking SymPy what is real."""
+    real, imaginary = value.as_independent(sp.I, as_Add=True)
+    return real, imaginary.xreplace({sp.I: sp.S.One})
+
+
 def known_sign(constant: sp.Expr) -> int | None:
     """-1, 0 or 1 with proof, or None.
 
@@ -58,7 +85,12 @@ def known_sign(constant: sp.Expr) -> int | None:
     """
     if constant.is_Rational:
         return (constant.p > 0) - (constant.p < 0)
-    for bits in (128, 1024) if constant.has(Enclosed) else (128, 1024, 16_384):
+    if not constant.is_number:
+        return None
+    if constant.has(Enclosed):
+        ball = sharp_ball(constant, 8)
+        return 1 if ball > 0 else -1 if ball < 0 else None
+    for bits in (128, 1024, 16_384):
         ball = enclose(constant, bits)
         if ball > 0 or ball < 0:
             return 1 if ball > 0 else -1
@@ -70,7 +102,7 @@ def known_sign(constant: sp.Expr) -> int | None:
 def sign(constant: sp.Expr) -> int:
     found = known_sign(constant)
     if found is None:
-        raise UndecidedError(f"cannot tell whether {excerpt(constant)} is zero")
+        raise UndecidedError(f"cannot tell whether {excerpt(formula_text(constant))} is zero")
     return found
 
 
@@ -85,14 +117,14 @@ def bounds(constant: sp.Expr, bits: int = 128) -> tuple[fmpq, fmpq]:
         return to_fmpq(constant), to_fmpq(constant)
     ball = enclose(constant, bits)
     if not ball.is_finite() or not abs(ball) < arb(2) ** MAX_SIGN_BITS:
-        raise UndecidedError(f"cannot bound {excerpt(constant)}")
+        raise UndecidedError(f"cannot bound {excerpt(formula_text(constant))}")
     return ball_bounds(ball + arb(0, arb(2) ** (-2 * bits)))
 
 
 def floor(constant: sp.Expr) -> int:
     lo, hi = (int(end.floor()) for end in bounds(constant))
     if hi - lo > 1:
-        raise UndecidedError(f"cannot round {excerpt(constant)}")
+        raise UndecidedError(f"cannot round {excerpt(formula_text(constant))}")
     return hi if lo == hi or sign(constant - hi) >= 0 else lo
 
 

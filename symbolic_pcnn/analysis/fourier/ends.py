@@ -29,23 +29,24 @@ class End:
         self._germs: dict[Term, Germ] = {}
 
     def germ(self, term: Term) -> Germ:
+        term = self._cell.branch(term)
         if term not in self._germs:
             self._germs[term] = self._analytic(term) or self._composed(term)
         return self._germs[term]
 
     def is_defined(self, term: Term) -> bool:
         """Whether the term is proved to have a real value for all h in (0, width)."""
+        if self._cell.fault(term) is None:
+            return True
         if term.has_switch or not term.args:
-            return self._cell.fault(term) is None
+            return False
         signs = self.germ(term.args[0]).factor.signs()
         holds = {
             "pow": term.op == "pow" and (term.value >= 0 or 0 not in signs),
             "asin": False,
             **dict.fromkeys(("power", "log", "xlogx"), signs == {1}),
         }
-        if holds.get(term.op, True) and all(map(self.is_defined, term.args)):
-            return True
-        return self._cell.fault(term) is None
+        return holds.get(term.op, True) and all(map(self.is_defined, term.args))
 
     def _analytic(self, term: Term) -> Germ | None:
         """Taylor's theorem, from the first derivative that is not exactly zero at the end."""

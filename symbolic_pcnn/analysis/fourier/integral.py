@@ -9,10 +9,8 @@ from flint import arb
 from mpmath.libmp import from_man_exp
 from sympy.core.evalf import evalf_table, scaled_zero
 
-from symbolic_pcnn.analysis.fourier.constants import Enclosed
+from symbolic_pcnn.analysis.fourier.constants import Enclosed, sharp_ball
 from symbolic_pcnn.analysis.fourier.quadrature import arms_of, fourier_integral
-from symbolic_pcnn.errors import UndecidedError
-from symbolic_pcnn.parsing.formula import formula_text
 
 # How far below 1 a value is followed before it is reported as a bound. Cusps cost far more.
 MAX_EXTRA_BITS = 2048
@@ -39,34 +37,22 @@ class CertifiedIntegral(Enclosed):
         value = fourier_integral(function.expr, *function.variables, int(m), -(-bits // 64) * 64)
         return value.imag.neg(exact=True) if is_sine else value.real
 
-    def _sharp_ball(self, bits: int) -> arb:
-        """With so many correct leading bits, unless the value is tiny or the integrand wild."""
+    def extra_bits(self) -> int:
         function = self.args[0]
         arms = arms_of(function.expr, *function.variables)
         is_rough = any(arm.germ or arm.term.has_switch for arm in arms)
-        extra = 16
-        while (ball := self.ball(bits + extra)).rel_accuracy_bits() < bits:
-            has_converged = ball.rad() < arb(2) ** (-(bits + extra) // 2)
-            is_last = extra >= (MAX_EXTRA_BITS_AT_CUSPS if is_rough else MAX_EXTRA_BITS)
-            if not has_converged and (is_rough or is_last):
-                raise UndecidedError(
-                    f"Arb reached only {ball.str(10)} for {formula_text(self)[:80]}; "
-                    "the integrand oscillates too fast or is too rough"
-                )
-            if is_last and ball.contains(0):
-                break
-            extra *= 4 if extra < 512 else 2
-        return ball
+        return MAX_EXTRA_BITS_AT_CUSPS if is_rough else MAX_EXTRA_BITS
 
     def _evalf_with_accuracy(self, bits: int, _options: Any) -> tuple[Any, None, int, None]:
         if not self.args[1].is_Integer:
             raise NotImplementedError  # SymPy then leaves the expression as it is.
-        ball = self._sharp_ball(bits + 4)
+        ball = sharp_ball(self, bits + 4)
         if ball.contains(0):
             mantissa, exponent = map(int, ball.abs_upper().man_exp())
             size, accuracy = scaled_zero(exponent + mantissa.bit_length())
             return scaled_zero(size), None, accuracy, None
-        return from_man_exp(*map(int, ball.mid().man_exp()), bits + 4, "n"), None, bits, None
+        accuracy = max(1, min(bits, ball.rel_accuracy_bits()))
+        return from_man_exp(*map(int, ball.mid().man_exp()), bits + 4, "n"), None, accuracy, None
 
     def _eval_evalf(self, bits: int) -> sp.Expr | None:
         return self.evalf(bits // 3 + 1) if self.args[1].is_Integer else None

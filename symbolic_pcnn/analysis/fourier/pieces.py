@@ -112,8 +112,8 @@ class _Cutter:
         if function in _SWITCHES:
             whole = function(*args, evaluate=False)
             return self._or_whole(lambda: self._switch(function, args, span), span, whole)
-        if function is sp.Pow and args[1] is sp.S.Half and _is_small_polynomial(args[0], self.t):
-            args = (sp.factor(args[0]), args[1])  # SymPy then sees the root of a square.
+        if function is sp.log or (function is sp.Pow and not args[1].is_Integer):
+            args = (_squares_shown(args[0], self.t), *args[1:])  # sqrt(x²) then becomes |x|.
         whole = function(*args)
         if function is sp.Pow and not (args[1].is_Integer and args[1] >= 0):
             if whole.has(sp.Abs) and not args[0].has(sp.Abs):
@@ -192,8 +192,26 @@ class _Cutter:
         return expr.xreplace({self.t: point})
 
 
-def _is_small_polynomial(expr: sp.Expr, t: sp.Symbol) -> bool:
-    return expr.is_Add and expr.is_polynomial(t) and all(abs(p.exp) < 9 for p in expr.atoms(sp.Pow))
+def _squares_shown(expr: sp.Expr, t: sp.Symbol) -> sp.Expr:
+    """Writes t² - 2t + 1, 1 - cos t, 1 - sin² t and the like as squares."""
+    if not expr.is_Add or not expr.has(t):
+        return expr
+    if expr.is_polynomial(t):
+        is_small = all(abs(power.exp) < 9 for power in expr.atoms(sp.Pow))
+        return sp.factor(expr) if is_small and not expr.atoms(sp.Function) else expr
+    size, rest = expr.as_independent(t, as_Add=True)
+    way, rest = (rest / (size or 1)).as_coeff_Mul()
+    wave, power = rest.as_base_exp()
+    if (
+        size == 0
+        or wave.func not in (sp.sin, sp.cos)
+        or (way, power) not in ((1, 1), (-1, 1), (-1, 2))
+    ):
+        return expr
+    angle = wave.args[0] - (sp.pi / 2 if wave.func is sp.sin else 0)  # The wave is cos(angle).
+    if power == 2:
+        return size * sp.sin(angle) ** 2
+    return 2 * size * (sp.cos if way == 1 else sp.sin)(angle / 2) ** 2
 
 
 def _joined(pieces: Iterator[Piece]) -> list[Piece]:

@@ -24,6 +24,7 @@ from symbolic_pcnn.exact import to_fmpq
 MAX_EVALUATIONS = 200_000  # For each half piece. More are allowed as the precision grows.
 _WIDTH_BITS = (16, 64, 256)
 _SETUP_BITS = 1024
+_LEAST_DECAY = fmpq(1, 4)  # Nearer to 1/h, an end is not approached far enough for every digit.
 _NAN = acb("nan", "nan")
 
 
@@ -97,8 +98,8 @@ def _arm_integral(arm: Arm, m: int, bits: int) -> acb:
     if arm.germ:
         if arm.germ.order <= -1:
             return _NAN
-        skipped = int((bits / (arm.germ.order + 1)).ceil()) + 16
-        working += 2 * skipped if arm.end != 0 or arm.germ.order < 0 else 0  # For cancellation.
+        skipped = int((bits / max(arm.germ.order + 1, _LEAST_DECAY)).ceil()) + 16
+        working += 2 * skipped  # Terms cancel near the end, as in 1 - cos h.
     with ctx.workprec(working):
         end, start, tail = enclose(arm.end, working), arb(0), arb(0)
         if arm.germ:
@@ -117,6 +118,7 @@ def _arm_integral(arm: Arm, m: int, bits: int) -> acb:
             enclose(arm.length, working),
             rel_tol=goal,
             abs_tol=goal,
+            use_heap=True,
             eval_limit=MAX_EVALUATIONS + bits * bits,
             depth_limit=4 * bits + 2 * skipped,
         )
@@ -124,12 +126,31 @@ def _arm_integral(arm: Arm, m: int, bits: int) -> acb:
 
 
 def _evaluate(term: Term, point: acb, analytic: bool) -> acb:
-    """Not finite unless the term is analytic on the ball, or `analytic` is false and it is bounded."""
-    value = acb(term.program.run(_HOLOMORPHIC, [point])[0])
-    if analytic or value.is_finite():
+    """Finite only if the term is analytic on the ball, or, if that is not asked, bounded."""
+    value = _holomorphic(term, point)
+    if value.is_finite():
         return value
+    if analytic:
+        return _NAN if term.has_switch else _centred(term, point, {})
     cell = Interval(point.real.lower(), point.real.upper())
     return acb(term.program.run(RANGES, [cell])[0].ball())
+
+
+def _holomorphic(term: Term, point: acb) -> acb:
+    return acb(term.program.run(_HOLOMORPHIC, [point])[0])
+
+
+def _centred(term: Term, point: acb, done: dict[Term, acb]) -> acb:
+    """Bounds sums by their slope, without which cosh t - 1 seems to cross 0 far from t = 0."""
+    if term not in done:
+        done[term] = _holomorphic(term, point)
+        if term.op == "add" and done[term].is_finite():
+            slope = _holomorphic(term.derivative(), point)
+            done[term] = _holomorphic(term, point.mid()) + slope * (point - point.mid())
+        elif term.args:
+            args = [_centred(arg, point, done) for arg in term.args]
+            done[term] = _HOLOMORPHIC[term.op](*args, *([term.value] if term.op == "pow" else []))
+    return done[term]
 
 
 def _checked(function: Callable[..., acb]) -> Callable[..., acb]:

@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 import sympy as sp
 
 from symbolic_pcnn.analysis.fourier.closed_form import ClosedForm
-from symbolic_pcnn.analysis.fourier.constants import known_sign, settled
+from symbolic_pcnn.analysis.fourier.constants import known_sign, real_and_imaginary, settled
 from symbolic_pcnn.analysis.fourier.integral import CertifiedIntegral
 from symbolic_pcnn.analysis.fourier.pieces import Piece, pieces_of
 from symbolic_pcnn.analysis.fourier.quadrature import require_square_integrable
@@ -18,6 +18,7 @@ from symbolic_pcnn.analysis.fourier.symmetry import frequency_class, parity
 from symbolic_pcnn.analysis.fourier.waves import NoWave, as_wave
 from symbolic_pcnn.errors import LimitError, UndecidedError
 from symbolic_pcnn.exact import excerpt
+from symbolic_pcnn.parsing.limits import MAX_RADICAND_DIGITS
 from symbolic_pcnn.parsing.vocabulary import substitute
 
 MAX_SHIFTS = 100
@@ -68,7 +69,8 @@ class Series:
         if q == 1:
             return sp.S.Zero
         square = self._first(lambda closed: closed.distance_squared(q), lambda: self._off(q))
-        return sp.sqrt(square)
+        size = square.as_coeff_Mul()[0]  # SymPy would try to factor it, however long.
+        return sp.sqrt(square, evaluate=max(abs(size.p), size.q) < 10**MAX_RADICAND_DIGITS)
 
     def _first(
         self, exact: Callable[[ClosedForm], sp.Basic], other: Callable[[], sp.Basic]
@@ -163,10 +165,9 @@ class NonzeroCoefficients(DescribedSet):
             return None if m.free_symbols else sp.false
         function = self.args[0]
         coefficient = series_of(function.expr, *function.variables).coefficient(int(m))
-        real, imaginary = coefficient.as_independent(sp.I, as_Add=True)
         if coefficient == 0:
             return sp.false
-        if known_sign(real) or known_sign(imaginary.xreplace({sp.I: sp.S.One})):
+        if any(map(known_sign, real_and_imaginary(coefficient))):
             return sp.true
         raise UndecidedError(f"c({m}) is very small, but nothing here proves that it is zero")
 

@@ -6,7 +6,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import lru_cache, reduce
-from operator import mul
+from operator import mul, truediv
 from typing import NamedTuple
 
 import sympy as sp
@@ -52,9 +52,9 @@ class Wave:
     def __init__(self, terms: Iterable[tuple[Shape, sp.Expr]] = ()) -> None:
         gathered = defaultdict(list)
         for shape, coefficient in terms:
-            half_turns = 2 * shape.phase.as_coeff_Add()[0] // 1
-            if half_turns:
-                shape = shape._replace(phase=shape.phase - half_turns / 2)
+            turns = shape.phase.as_coeff_Add()[0]
+            if half_turns := 2 * turns.p // turns.q:
+                shape = shape._replace(phase=shape.phase - half_turns * HALF)
             gathered[shape].append(-coefficient if half_turns % 2 else coefficient)
         totals = ((shape, sp.Add(*parts)) for shape, parts in gathered.items())
         self.terms = [(shape, total) for shape, total in totals if total != 0]
@@ -90,6 +90,32 @@ class Wave:
         root = self ** (exponent // 2)
         return root * root * self if exponent % 2 else root * root
 
+    def __truediv__(self, divisor: Wave) -> Wave:
+        """Long division, as in Dirichlet's kernel. Raises NoWave if anything is left over."""
+        quotient, rest = Wave(), self
+        lead, size = divisor._leading()
+        for _ in range(MAX_WAVE_DEGREE):
+            if not rest.terms:
+                return quotient
+            top, top_size = rest._leading()
+            turns = top.rate.turns - lead.rate.turns
+            if top.power < lead.power or turns < -abs(self._leading()[0].rate.turns):
+                break
+            shape = Shape(top.power - lead.power, Rate(ZERO, turns), top.phase - lead.phase)
+            term = Wave([(shape, times(top_size, 1 / size))])
+            quotient, rest = quotient + term, rest - term * divisor
+        raise NoWave
+
+    def _leading(self) -> tuple[Shape, sp.Expr]:
+        if not self.terms or any(
+            s.rate.growth or not s.rate.turns.is_Rational for s, _ in self.terms
+        ):
+            raise NoWave
+        shape, size = max(self.terms, key=lambda term: (term[0].rate.turns, term[0].power))
+        if not known_sign(size):
+            raise NoWave
+        return shape, size
+
     @property
     def degree(self) -> int:
         return max((shape.power for shape, _ in self.terms), default=0)
@@ -106,17 +132,19 @@ class Wave:
 
     def shifted(self, step: sp.Expr) -> Wave:
         """The wave at t + step."""
+        if step == 0:
+            return self
         powers = [ONE]
         for _ in range(self.degree):
             powers.append(times(powers[-1], step))
-        return Wave(
-            (
-                Shape(k, rate, phase + times(rate.turns, step)),
-                times(c * math.comb(power, k), powers[power - k] * sp.exp(rate.growth * step)),
-            )
-            for (power, rate, phase), c in self.terms
-            for k in range(power + 1)
-        )
+        terms = []
+        for (power, rate, phase), size in self.terms:
+            phase += times(rate.turns, step)
+            size = times(size, sp.exp(rate.growth * step))
+            for k in range(power + 1):
+                part = times(size, powers[power - k] * math.comb(power, k))
+                terms.append((Shape(k, rate, phase), part))
+        return Wave(terms)
 
     def coefficients(self) -> dict[tuple[Rate, int], Wave]:
         """The complex number that multiplies each t^power · exp(rate·t)."""
@@ -154,7 +182,9 @@ def as_wave(expr: sp.Expr, t: sp.Symbol) -> Wave:
     if expr.is_Add:
         return Wave.total(as_wave(term, t) for term in expr.args)
     if expr.is_Mul:
-        return reduce(mul, (as_wave(factor, t) for factor in expr.args))
+        below, above = sp.sift(expr.args, lambda factor: _is_divisor(factor, t), binary=True)
+        product = reduce(mul, (as_wave(factor, t) for factor in above), Wave.number(ONE))
+        return reduce(truediv, (as_wave(1 / factor, t) for factor in below), product)
     if expr.is_Pow and expr.exp.is_Integer and expr.exp > 0:
         return as_wave(expr.base, t) ** int(expr.exp)
     if expr.is_Pow or isinstance(expr, sp.exp):
@@ -168,6 +198,10 @@ def as_wave(expr: sp.Expr, t: sp.Symbol) -> Wave:
         phase -= QUARTER if expr.func is sp.sin else 0
         return Wave((Shape(0, Rate(ZERO, s * turns), s * phase), HALF) for s in (1, -1))
     raise NoWave
+
+
+def _is_divisor(factor: sp.Expr, t: sp.Symbol) -> bool:
+    return bool(factor.is_Pow and factor.has(t) and factor.exp.is_Integer and factor.exp < 0)
 
 
 def _logarithm(expr: sp.Expr, t: sp.Symbol) -> sp.Expr:
@@ -191,7 +225,7 @@ def _line(expr: sp.Expr, t: sp.Symbol) -> tuple[sp.Expr, sp.Expr]:
 
 
 def _exponential(slope: sp.Expr, offset: sp.Expr) -> Wave:
-    # SymPy writes exp(n·log 2) out in full, and it rounds no exponent.
+    # SymPy would write exp(n·log 2) out in full.
     if (slope + offset).has(sp.log) and not abs(enclose(abs(slope) + abs(offset), 64)) < MAX_DIGITS:
         raise NoWave
     return Wave([(Shape(rate=Rate(slope, ZERO)), sp.exp(offset))])

@@ -10,12 +10,13 @@ from collections.abc import Iterable
 from functools import cmp_to_key, lru_cache
 
 import sympy as sp
-from flint import ctx, fmpq_poly, fmpz_poly
+from flint import ctx, fmpq, fmpq_poly, fmpz_poly
 
 from symbolic_pcnn.analysis.cells import Cell, split_point
-from symbolic_pcnn.analysis.fourier.constants import QUOTIENTS, bounds, known_sign, sign
+from symbolic_pcnn.analysis.fourier.constants import QUOTIENTS, bounds, floor, known_sign, sign
 from symbolic_pcnn.analysis.fourier.waves import NoWave, Rate, Wave, as_wave, times
 from symbolic_pcnn.analysis.intervals import is_finite, round_down, round_up
+from symbolic_pcnn.analysis.terms import Term
 from symbolic_pcnn.analysis.translate import to_term
 from symbolic_pcnn.errors import LimitError, UndecidedError
 from symbolic_pcnn.exact import to_fmpq, to_sympy
@@ -54,7 +55,7 @@ def require_few(count: int) -> None:
 def integers_met(expr: sp.Expr, t: sp.Symbol, span: Span) -> range:
     """Holds every integer value that `expr` takes on the span."""
     with ctx.workprec(128):
-        values = Cell([_hull(span)]).range(to_term(expr, [t]))
+        values = Cell([_hull(span)]).range(_term(expr, t))
         lo, hi = round_down(values.lo), round_up(values.hi)
     if not (is_finite(lo) and is_finite(hi)):
         raise UndecidedError("the argument is not bounded")
@@ -62,7 +63,13 @@ def integers_met(expr: sp.Expr, t: sp.Symbol, span: Span) -> range:
     return range(int(lo.ceil()), int(hi.floor()) + 1)
 
 
-def _hull(span: Span) -> tuple:
+def _term(expr: sp.Expr, t: sp.Symbol) -> Term:
+    if expr.has(sp.CRootOf):
+        raise UndecidedError("a root of a polynomial stands inside a function")
+    return to_term(expr, [t])
+
+
+def _hull(span: Span) -> tuple[fmpq, fmpq]:
     return bounds(span[0])[0], bounds(span[1])[1]
 
 
@@ -124,8 +131,11 @@ def _by_inversion(expr: sp.Expr, t: sp.Symbol, span: Span) -> list[sp.Expr]:
 
 def _at_angle(inner: sp.Expr, angle: sp.Expr, t: sp.Symbol, span: Span) -> list[sp.Expr]:
     """Where `inner` is the angle, up to whole turns."""
-    turns = sp.expand_mul((inner - angle) / (2 * sp.pi))
-    return [x for n in integers_met(turns, t, span) for x in _candidates(turns - n, t, span)]
+    turns, offset = (sp.expand_mul(x / (2 * sp.pi)) for x in (inner, angle))
+    offset -= floor(offset)
+    met = integers_met(turns, t, span)
+    levels = range(met.start - 1, met.stop)
+    return [x for n in levels for x in _candidates(turns - offset - n, t, span)]
 
 
 def _by_equal_sines(expr: sp.Expr, t: sp.Symbol, span: Span) -> list[sp.Expr]:
@@ -236,7 +246,7 @@ def _circle_roots(coefficients: dict[int, Wave]) -> list[sp.Expr]:
 
 def _by_subdivision(expr: sp.Expr, t: sp.Symbol, span: Span) -> list[sp.Expr]:
     """Proves the sign on cells. It finds no zeros but simple fractions."""
-    term, pending = to_term(expr, [t]), [_hull(span)]
+    term, pending = _term(expr, t), [_hull(span)]
     points, last = [], None
     with ctx.workprec(128):
         for _ in range(_MAX_CELLS):

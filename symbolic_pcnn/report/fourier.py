@@ -1,0 +1,180 @@
+"""Fourier series and distances as JSON data, and that data as text."""
+
+from __future__ import annotations
+
+import re
+import textwrap
+from collections.abc import Sequence
+from typing import Any
+
+import sympy as sp
+
+from symbolic_pcnn.algebra.lattice import Lattice
+from symbolic_pcnn.analysis.fourier.constants import real_and_imaginary, sharp_ball
+from symbolic_pcnn.analysis.fourier.integral import CertifiedIntegral
+from symbolic_pcnn.analysis.fourier.series import NonzeroCoefficients
+from symbolic_pcnn.analysis.profile import Profile
+from symbolic_pcnn.analysis.ridge import Ridge
+from symbolic_pcnn.exact import whole_number
+from symbolic_pcnn.parsing.formula import formula_text
+from symbolic_pcnn.report.terminal import out
+
+Data = dict[str, Any]
+
+MAX_DIGITS = 10_000
+_USUAL_FREQUENCIES = tuple(map(sp.Integer, range(5)))
+_LABEL_WIDTH = 14
+_CERTIFIED = "A value without an exact form is not in closed form; Arb certifies its digits."
+
+
+def fourier_data(
+    profile: Profile, ridge: Ridge | None, frequencies: Sequence[sp.Expr] | None, digits: int
+) -> Data:
+    digits = whole_number(digits, "the number of digits", 1, MAX_DIGITS)
+    series = profile if ridge is None else ridge._on_torus()
+    u = None if ridge is None else ridge.directions[0]
+    support = series.support()
+    is_finite = support.is_FiniteSet or support is sp.S.EmptySet
+    if frequencies is None:
+        frequencies = sorted(support) if is_finite else _USUAL_FREQUENCIES
+    has_formula = series.has_closed_form() and not is_finite
+    return {
+        "profile": formula_text(profile.as_expr()),
+        "direction": u and [formula_text(entry) for entry in u],
+        "closed_form": series.has_closed_form(),
+        "support": _set_text(support),
+        "formula": _cases(series.coefficient("m")) if has_formula else None,
+        "norm_squared": _number(series.norm_squared(), digits),
+        "coefficients": [
+            {
+                "m": formula_text(m),
+                "k": u and [formula_text(m * entry) for entry in u],
+                **_number(series.coefficient(m), digits),
+            }
+            for m in frequencies
+        ],
+    }
+
+
+def print_fourier(data: Data) -> None:
+    _row("profile", f"{data['profile']} on [0, 1)")
+    if data["direction"]:
+        _row("direction", f"u = {_vector(data['direction'])}; c(m) is the coefficient at k = m·u")
+    _row("support", f"m in {data['support']}")
+    for case in data["formula"] or ():
+        if case["m"] is None:
+            apart = [m for other in data["formula"] for m in other["m"] or ()]
+            _row("c(m)", case["exact"])
+            if apart:
+                _row("", f"except at m = {', '.join(apart)}")
+    _number_row("norm²", data["norm_squared"])
+    listed = {entry["m"] for entry in data["coefficients"]}
+    for entry in data["coefficients"]:
+        place = f"   at k = {_vector(entry['k'])}" if entry["k"] else ""
+        _number_row(f"c({entry['m']})", entry, place)
+    for case in data["formula"] or ():
+        for m in (m for m in case["m"] or () if m not in listed):
+            _row(f"c({m})", case["exact"])
+    if any(number["exact"] is None for number in (data["norm_squared"], *data["coefficients"])):
+        out.print(_CERTIFIED)
+
+
+def distance_data(ridge: Ridge, lattice: Lattice, digits: int) -> Data:
+    digits = whole_number(digits, "the number of digits", 1, MAX_DIGITS)
+    distance = ridge.distance_to(lattice)
+    return {
+        "profile": formula_text(ridge.profile.as_expr()),
+        "direction": [formula_text(entry) for entry in ridge.directions[0]],
+        "order": formula_text(lattice.order(ridge.directions[0])),
+        "closed_form": not distance.has(CertifiedIntegral),
+        "distance": _number(distance, digits),
+    }
+
+
+def print_distance(data: Data) -> None:
+    order = data["order"]
+    meanings = {"1": "u is in the lattice", "oo": "no multiple of u but 0 is in the lattice"}
+    _row("profile", f"{data['profile']} on [0, 1)")
+    _row("direction", f"u = {_vector(data['direction'])}")
+    _row("lattice", meanings.get(order, f"m·u is in the lattice exactly when {order} divides m"))
+    _number_row("L² distance", data["distance"])
+    if not data["closed_form"]:
+        out.print(_CERTIFIED)
+
+
+def _cases(formula: sp.Expr) -> list[Data]:
+    """The resonant frequencies, and last the formula for every other m."""
+    branches = formula.args if isinstance(formula, sp.Piecewise) else [(formula, sp.true)]
+    return [
+        {
+            "m": [formula_text(m) for m in sorted(eq.rhs for eq in when.atoms(sp.Eq))] or None,
+            "exact": formula_text(value),
+        }
+        for value, when in branches
+    ]
+
+
+def _set_text(integers: sp.Set) -> str:
+    if integers is sp.S.Integers:
+        return "Z"
+    if isinstance(integers, sp.ImageSet):
+        step, start = sp.Poly(integers.lamda.expr).all_coeffs()
+        return f"({step}Z + {start})" if start else f"{step}Z"
+    if isinstance(integers, NonzeroCoefficients):
+        return f"{_set_text(integers.args[1])}, at most; no exact description was found"
+    if isinstance(integers, sp.Union | sp.Complement):
+        parts = (
+            sorted(integers.args, key=lambda s: not s.is_FiniteSet)
+            if integers.is_Union
+            else integers.args
+        )
+        texts = (
+            f"({_set_text(p)})" if p.is_Union or p.is_Complement else _set_text(p) for p in parts
+        )
+        return (" ∪ " if integers.is_Union else " \\ ").join(texts)
+    return "{" + ", ".join(map(formula_text, sorted(integers))) + "}"
+
+
+def _number(value: sp.Expr, digits: int) -> Data:
+    real, imaginary = real_and_imaginary(value)
+    terms = [_decimal(real, digits)] if real != 0 or imaginary == 0 else []
+    terms += [_decimal(imaginary, digits) + "*I"] if imaginary != 0 else []
+    return {
+        "exact": None if value.has(CertifiedIntegral) else formula_text(value),
+        "decimal": " + ".join(terms).replace("+ -", "- "),
+    }
+
+
+def _decimal(value: sp.Expr, digits: int) -> str:
+    """Within one unit of the last digit, or a ball if so many digits were not reached."""
+    bits = 4 * digits + 8
+    ball = sharp_ball(value, bits)
+    if value == 0 or ball.rel_accuracy_bits() >= bits:
+        return ball.str(digits, radius=False)
+    return ball.str(digits)
+
+
+def _vector(entries: list[str]) -> str:
+    return f"({', '.join(entries)})"
+
+
+def _number_row(label: str, number: Data, note: str = "") -> None:
+    exact, decimal = number["exact"], f"≈ {number['decimal']}"
+    if exact is None:
+        _row(label, decimal + note)
+    elif re.fullmatch(r"[-0-9/*I +]{1,24}", exact):
+        _row(label, exact + note)
+    elif _LABEL_WIDTH + len(f"{exact} {decimal}{note}") <= out.width:
+        _row(label, f"{exact} {decimal}{note}")
+    else:
+        _row(label, exact)
+        _row("", decimal + note)
+
+
+def _row(label: str, text: str) -> None:
+    """Lines break at spaces, never inside a number."""
+    room = out.width - _LABEL_WIDTH
+    lines = textwrap.wrap(text, max(room, 20), break_long_words=False, break_on_hyphens=False)
+    out.print(
+        f"{label:<{_LABEL_WIDTH - 1}} " + ("\n" + " " * _LABEL_WIDTH).join(lines), soft_wrap=True
+    )
