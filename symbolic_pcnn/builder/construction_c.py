@@ -19,6 +19,7 @@ from flint import fmpq, fmpq_poly
 from symbolic_pcnn.algebra.cyclic import inverse, rank, wrap
 from symbolic_pcnn.algebra.factorization import factorize
 from symbolic_pcnn.builder.strings import MAX, MaxMinString, Plane
+from symbolic_pcnn.checker.affine import dot, norm
 from symbolic_pcnn.errors import InputError, SingularError
 from symbolic_pcnn.exact import to_fmpq, to_sympy
 from symbolic_pcnn.networks.layers import Bias
@@ -117,20 +118,20 @@ class _Stack:
     def aim(self, product: fmpq_poly, offset_at_0: fmpq) -> None:
         """Steers from the state that was really reached, so that rounding does not add up."""
         d, bits = self.width, self.bits
-        self.block(wrap(product * inverse(rounded(self.product, bits), d), d), offset_at_0)
+        self.block(wrap(product * inverse(_rounded(self.product, bits), d), d), offset_at_0)
         if bits:
-            self.product, self.offset = (rounded(p, 4 * bits) for p in (self.product, self.offset))
+            self.product, self.offset = (_rounded(p, 4 * bits) for p in (self.product, self.offset))
 
     def block(self, taps: fmpq_poly, offset_at_0: fmpq) -> None:
         """Applies a filter of any length. Every cell passes, but for cell 0 in the last layer."""
         d, ones = self.width, fmpq_poly([1] * self.width)
-        for factor in self._factors(rounded(taps, self.bits)):
+        for factor in self._factors(_rounded(taps, self.bits)):
             self.product = wrap(factor * self.product, d)
             self.offset = wrap(factor * self.offset, d)
             fill = (min(self.offset[i] for i in range(d)) - self._reach()).floor()
             self.offset -= fill * ones
             self.layers.append(([*map(to_sympy, factor.coeffs())], Bias(to_sympy(fill))))
-        change = rounded(fmpq_poly([self.offset[0] - offset_at_0]), self.bits)[0]
+        change = _rounded(fmpq_poly([self.offset[0] - offset_at_0]), self.bits)[0]
         self.offset -= change
         self.layers[-1] = (self.layers[-1][0], Bias(to_sympy(fill), {0: to_sympy(fill + change)}))
 
@@ -161,7 +162,7 @@ def _rounded_factors(taps: fmpq_poly, s: int, bits: int) -> list[fmpq_poly]:
             close = fmpq_poly([to_fmpq(tap) for tap in factor.taps])
             # Partial products of norm 1 keep the cells small. The last factor restores the scale.
             scale = owed if number == len(filters) else 1 / norm(close * product)
-            factors.append(rounded(close * scale, precision))
+            factors.append(_rounded(close * scale, precision))
             product, owed = product * factors[-1], owed / scale
         if norm(product - taps) * 2**bits <= 1:
             break
@@ -173,7 +174,7 @@ def _form(
 ) -> tuple[fmpq_poly, fmpq]:
     """The plane's slope in x, less its part along the kernel vector, and its intercept."""
     q = fmpq_poly([plane.at(column) - plane.intercept for column in columns])
-    return q - kernel * (_dot(q, kernel) / _dot(kernel, kernel)), plane.intercept
+    return q - kernel * (dot(q, kernel) / dot(kernel, kernel)), plane.intercept
 
 
 def reader(form: fmpq_poly, kernel: fmpq_poly, d: int) -> fmpq_poly:
@@ -181,15 +182,7 @@ def reader(form: fmpq_poly, kernel: fmpq_poly, d: int) -> fmpq_poly:
     return wrap(fmpq_poly([form[-i % d] for i in range(d)]) * kernel, d)
 
 
-def norm(vector: fmpq_poly) -> fmpq:
-    return sum(map(abs, vector.coeffs()), fmpq(0))
-
-
-def rounded(vector: fmpq_poly, bits: int | None) -> fmpq_poly:
+def _rounded(vector: fmpq_poly, bits: int | None) -> fmpq_poly:
     if bits is None:
         return vector
     return fmpq_poly([entry.round() for entry in (vector * 2**bits).coeffs()], 2**bits)
-
-
-def _dot(u: fmpq_poly, v: fmpq_poly) -> fmpq:
-    return sum((a * b for a, b in zip(u.coeffs(), v.coeffs(), strict=False)), fmpq(0))

@@ -5,12 +5,18 @@ The theorem is this project's, not the paper's. Folding x^2 with tent maps is Ya
 
 from __future__ import annotations
 
+import math
+from collections.abc import Callable
+from itertools import count
 from typing import Any, NamedTuple
 
 import sympy as sp
 
-from symbolic_pcnn.errors import InputError
+from symbolic_pcnn.analysis.ridge import Ridge
+from symbolic_pcnn.checker.check import check
+from symbolic_pcnn.errors import BuildError, InputError
 from symbolic_pcnn.exact import whole_number
+from symbolic_pcnn.networks.certificate import Certificate
 from symbolic_pcnn.networks.layers import Bias
 from symbolic_pcnn.networks.network import MAX_DEPTH, PeriodicCNN, filter_size
 
@@ -23,6 +29,16 @@ class StageLayer(NamedTuple):
     taps: tuple[Any, ...]
     fill: Any
     at: dict[int, Any]
+
+
+class DepthComparison(NamedTuple):
+    """The depths at which x1^2 is met within 10^-digits on the unit cube, each from a formula."""
+
+    digits: int
+    stages: int
+    folding: int
+    theorem_a: int
+    lower_bound: int
 
 
 def folding_stage(power: Any) -> tuple[StageLayer, StageLayer]:
@@ -79,3 +95,40 @@ def shift_layers(d: int, s: int) -> int:
     if d < 4:
         raise InputError(f"Theorem E needs d >= 4, got {d}; folding at d = 2 and 3 is open")
     return -(-(d - 1) // s) if d >= 2 * s + 2 else 0
+
+
+def folding_certificate(
+    d: int, m: int, s: int = 2, progress: Callable[[str, int, int], None] | None = None
+) -> Certificate:
+    """The folding network with its exact error, once the checker has accepted the claim.
+
+    >>> folding_certificate(4, 3)
+    <Certificate: ... within 1/256, width 4, depth 7>
+    """
+    network = folding_network(d, m, s)
+    square = Ridge("t**2", [1] + [0] * (d - 1))
+    certificate = Certificate(square, None, sp.Rational(1, 4 ** (m + 1)), network)
+    result = check(certificate, progress)
+    if result.verdict != "certified":
+        raise BuildError(
+            f"the checker, which follows all 2^{m} linear pieces, did not accept the network: "
+            f"{result.reason}"
+        )
+    return certificate
+
+
+def compare_depths(d: int, s: int, digits: int) -> DepthComparison:
+    """Folding (Theorem E), one layer a piece (Theorem A), and what no network beats (Theorem F).
+
+    >>> compare_depths(4, 2, 6)
+    DepthComparison(digits=6, stages=9, folding=19, theorem_a=357, lower_bound=4)
+    """
+    shifts, goal = shift_layers(d, s), 10**digits
+    stages = next(m for m in count() if 4 ** (m + 1) >= goal)
+    # The best line on a piece of length h misses the square by h^2 / 8.
+    pieces = math.isqrt((goal - 1) // 8) + 1
+    least = next(depth for depth in count() if 8 * (d + 1) ** (2 * depth) >= goal)
+    linear_stage = -(-(d - 1) // s)
+    return DepthComparison(
+        digits, stages, 1 + stages * (2 + shifts), linear_stage + pieces + 1, least
+    )
