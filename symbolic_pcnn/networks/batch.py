@@ -38,7 +38,8 @@ class Arrays(NamedTuple):
         return (self.readout @ state).reshape(x.shape[:-1])
 
 
-def as_arrays(network: PeriodicCNN, dtype: str) -> Arrays:
+def as_arrays(network: PeriodicCNN, dtype: Any) -> Arrays:
+    dtype = str(getattr(dtype, "__name__", dtype)).removeprefix("torch.")  # np.float32 as well.
     if dtype not in ("float32", "float64"):
         raise InputError(f"dtype must be 'float32' or 'float64', got {excerpt(dtype)}")
     if network.depth * network.width > MAX_DENSE_WEIGHTS:

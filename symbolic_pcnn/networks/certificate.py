@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import json
+import warnings
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import sympy as sp
 
@@ -18,6 +19,9 @@ from symbolic_pcnn.networks.files import PathLike, write_whole
 from symbolic_pcnn.networks.layers import Layer
 from symbolic_pcnn.networks.network import PeriodicCNN
 from symbolic_pcnn.parsing.formula import formula_text
+
+if TYPE_CHECKING:
+    from symbolic_pcnn.networks.export import Measurement
 
 MAX_FILE_BYTES = 200_000_000
 
@@ -100,6 +104,23 @@ class Certificate:
     def save(self, path: PathLike) -> None:
         """Writes the file whole or not at all."""
         write_whole(path, self.to_json().encode())
+
+    def export(self, path: PathLike, dtype: Any = None) -> Measurement:
+        """Writes the network for PyTorch (.pt), ONNX (.onnx) or NumPy (.npz).
+
+        Returns the floating-point deviation that it measures, and warns if that breaks the bound.
+        """
+        from symbolic_pcnn.networks.export import export
+
+        seen = export(self, path, dtype)
+        if not seen.within_bound:
+            warnings.warn(
+                f"the error {seen.exact_error:.3g} plus the {seen.dtype} deviation "
+                f"{seen.deviation:.3g} breaks the tolerance {excerpt(self.error_bound)}",
+                RuntimeWarning,
+                stacklevel=2,
+            )
+        return seen
 
     def __repr__(self) -> str:
         return (

@@ -20,6 +20,8 @@ from symbolic_pcnn.parsing.lists import as_vector
 if TYPE_CHECKING:
     import numpy as np
 
+    from symbolic_pcnn.networks.batch import Arrays
+
 MAX_DEPTH = 1_000_000
 MAX_DIGITS = 100_000
 _GUARD_DIGITS = 10
@@ -113,9 +115,29 @@ class PeriodicCNN:
         >>> PeriodicCNN([([1, 1], 2)], [0, 1, 0]).evaluate_batch([[1, 2, 0], [3, 0.5, 0]])
         array([1. , 1.5])
         """
+        return self.to_numpy().evaluate(points)
+
+    def to_numpy(self, dtype: Any = "float64") -> Arrays:
+        """The weights as a named tuple of arrays: `taps`, `biases` and `readout`.
+
+        >>> PeriodicCNN([([1, "1/2"], 2)], [0, 1, 0]).to_numpy().taps
+        array([[1. , 0.5, 0. ]])
+        """
         from symbolic_pcnn.networks.batch import as_arrays
 
-        return as_arrays(self, "float64").evaluate(points)
+        return as_arrays(self, dtype)
+
+    def to_torch(self, dtype: Any = "float64") -> Any:
+        """A `torch.nn.Module` of circular `Conv1d` layers, from shape (..., d) to (...)."""
+        from symbolic_pcnn.networks.torch_model import PeriodicModule
+
+        return PeriodicModule(self.to_numpy(dtype))
+
+    def to_onnx(self, dtype: Any = "float32") -> Any:
+        """An `onnx.ModelProto` with input `x` of shape (n, d) and output `y` of shape (n,)."""
+        from symbolic_pcnn.networks.onnx_model import onnx_model
+
+        return onnx_model(self.to_numpy(dtype))
 
     def __repr__(self) -> str:
         return f"<PeriodicCNN of width {self.width} and depth {self.depth}, s = {self.s}>"

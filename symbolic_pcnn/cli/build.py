@@ -1,0 +1,117 @@
+"""`pcnn build` and `pcnn export`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from symbolic_pcnn.cli.command import Command, Json
+from symbolic_pcnn.errors import InputError
+
+commands = typer.Typer()
+
+
+@commands.command(cls=Command, short_help="Build a certified network for a ridge function.")
+def build(
+    formula: Annotated[str, typer.Argument(help="The profile, in t, or in t1, t2, ...")],
+    direction: Annotated[
+        list[str],
+        typer.Option(metavar="LIST", help="The vector a, or a file. Repeat for t1, t2, ..."),
+    ],
+    box: Annotated[
+        list[str] | None,
+        typer.Option(metavar="LO,HI", help="Once, or once for each coordinate.  [default: 0,1]"),
+    ] = None,
+    s: Annotated[int, typer.Option("--s", help="Filters have up to s + 1 taps.")] = 2,
+    tolerance: Annotated[
+        str, typer.Option("--tol", "--tolerance", metavar="NUMBER", help="The largest error.")
+    ] = "1e-2",
+    seed: Annotated[int, typer.Option(help="Seeds the search for several directions.")] = 0,
+    budget: Annotated[
+        int | None, typer.Option(help="The most steps that this search may take.")
+    ] = None,
+    plot: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Draw target, network and error (.png, .svg, .pdf)."),
+    ] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write the certificate.")
+    ] = None,
+    json: Json = False,
+) -> None:
+    """Build a periodic CNN within the tolerance of FORMULA(a·x) on a box.
+
+    The certificate is written only after the checker has accepted it.
+
+    \b
+      pcnn build "sin(3t)" --direction 1,2,0 --tol 1e-4 -o net.json
+      pcnn build "t1*t2" --direction 1,0,0 --direction 0,1,0 --box -1,1
+    """
+    from symbolic_pcnn.analysis.ridge import Ridge
+    from symbolic_pcnn.builder.build import build as build_certificate
+    from symbolic_pcnn.builder.several import DEFAULT_BUDGET
+    from symbolic_pcnn.networks.files import require_writable, write_whole
+    from symbolic_pcnn.parsing.lists import as_rows, list_text
+    from symbolic_pcnn.report.build import show_build
+    from symbolic_pcnn.report.terminal import progress_bar
+
+    if output:
+        require_writable(output)
+    if plot:
+        from symbolic_pcnn.report.plots import plot_bytes, plot_format
+
+        _require_distinct(plot, output)
+        file_format = plot_format(plot)
+    directions, intervals = (
+        [row for argument in arguments for row in as_rows(list_text(argument))]
+        for arguments in (direction, box or ["0,1"])
+    )
+    ridge, steps = Ridge(formula.strip(), directions), DEFAULT_BUDGET if budget is None else budget
+    with progress_bar() as progress:
+        certificate = build_certificate(ridge, intervals, s, tolerance, seed, steps, progress)
+        if output:
+            certificate.save(output)
+        if plot:
+            progress("drawing", 0, 1)
+            write_whole(plot, plot_bytes(certificate, file_format))
+    show_build(certificate, output, plot, json)
+
+
+@commands.command(cls=Command, short_help="Export a network to PyTorch, ONNX or NumPy.")
+def export(
+    file: Annotated[Path, typer.Argument(help="A certificate.")],
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="FILE", help="Ends in .pt, .onnx or .npz.")
+    ],
+    dtype: Annotated[
+        str | None,
+        typer.Option(metavar="float32|float64", help="[default: float64; for ONNX, float32]"),
+    ] = None,
+    json: Json = False,
+) -> None:
+    """Export a certificate's network to PyTorch (.pt), ONNX (.onnx) or NumPy (.npz).
+
+    A certificate covers exact arithmetic only. So this measures how far floating point moves the
+    output, and warns if that breaks the tolerance. It does not check the certificate.
+
+    \b
+      pcnn export net.json -o net.onnx
+    """
+    from symbolic_pcnn.networks.certificate import Certificate
+    from symbolic_pcnn.networks.export import export as export_network
+    from symbolic_pcnn.report.build import show_export
+    from symbolic_pcnn.report.terminal import progress_bar
+
+    _require_distinct(file, output)
+    with progress_bar() as progress:
+        progress("exporting and measuring", 0, 1)
+        certificate = Certificate.load(file)
+        measurement = export_network(certificate, output, dtype)
+    show_export(certificate, output, measurement, json)
+
+
+def _require_distinct(path: Path, other: Path | None) -> None:
+    if other and path.resolve() == other.resolve():
+        raise InputError(f"{path} is named for two files, so the certificate would be lost")

@@ -1,0 +1,64 @@
+"""The network as an ONNX model, with input `x` of shape (n, d) and output `y` of shape (n,)."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from symbolic_pcnn.networks.batch import Arrays
+from symbolic_pcnn.networks.extras import require_extra
+
+onnx = require_extra("onnx", "onnx")
+
+_OPSET = 19  # The first in which Pad can wrap.
+_IR_VERSION = 9  # That opset's own, so that older runtimes load the file.
+
+
+def onnx_model(arrays: Arrays) -> Any:
+    width, s = len(arrays.readout), arrays.taps.shape[1] - 1
+    helper, nodes, constants = onnx.helper, [], []
+
+    def constant(name: str, values: Any, dtype: Any = np.int64) -> str:
+        constants.append(onnx.numpy_helper.from_array(np.array(values, dtype), name))
+        return name
+
+    def node(operation: str, *inputs: str, **attributes: Any) -> str:
+        name = f"{operation.lower()}{len(nodes)}"
+        nodes.append(helper.make_node(operation, inputs, [name], **attributes))
+        return name
+
+    dtype = arrays.readout.dtype
+    has_conv = dtype == np.float32  # onnxruntime has no Conv in float64.
+    if has_conv:
+        window = constant("pads", [0, 0, s, 0, 0, 0])
+    else:
+        window = constant("window", (np.arange(width)[:, None] - np.arange(s + 1)) % width)
+    h = node("Reshape", "x", constant("one_channel", [-1, 1, width]))
+    for j, (taps, bias) in enumerate(zip(arrays.taps, arrays.biases, strict=True), 1):
+        if has_conv:  # Conv correlates, so it takes the taps in reverse.
+            padded = node("Pad", h, window, mode="wrap")
+            sums = node("Conv", padded, constant(f"w{j}", [[taps[::-1]]], dtype))
+        else:
+            sums = node("MatMul", node("Gather", h, window, axis=2), constant(f"w{j}", taps, dtype))
+        h = node("Relu", node("Sub", sums, constant(f"b{j}", bias, dtype)))
+    output = node("MatMul", h, constant("c", arrays.readout, dtype))
+    nodes.append(helper.make_node("Reshape", [output, constant("flat", [-1])], ["y"]))
+    kind = helper.np_dtype_to_tensor_dtype(dtype)
+    x = helper.make_tensor_value_info("x", kind, ["n", width])
+    y = helper.make_tensor_value_info("y", kind, ["n"])
+    return helper.make_model(
+        helper.make_graph(nodes, "periodic_cnn", [x], [y], constants),
+        opset_imports=[helper.make_opsetid("", _OPSET)],
+        ir_version=_IR_VERSION,
+        producer_name="symbolic-pcnn",
+    )
+
+
+def onnx_file(arrays: Arrays, points: np.ndarray) -> tuple[bytes, np.ndarray]:
+    """The file, and its outputs at the points in onnxruntime."""
+    runtime = require_extra("onnxruntime", "onnx")
+    data, options = onnx_model(arrays).SerializeToString(), runtime.SessionOptions()
+    options.graph_optimization_level = runtime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    session = runtime.InferenceSession(data, options, providers=["CPUExecutionProvider"])
+    return data, session.run(None, {"x": points})[0]
