@@ -1,1 +1,27 @@
 """Terminal and HTML output: the only code that formats results."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from symbolic_pcnn.prover import Claim
+
+__all__ = ["present"]
+
+
+def present(*claims: Claim) -> None:
+    """Prints the claims step by step, and exits with 1 if a verdict is not as expected.
+
+    A proof script calls it under `if __name__ == "__main__":`.
+    """
+    # Imported here, so that the commands that prove nothing do not load the solver.
+    from symbolic_pcnn.prover.run import judge_claims
+    from symbolic_pcnn.report.claims import print_claim, print_problems
+
+    run = judge_claims(claims)
+    for result in run.results:
+        print_claim(result)
+    print_problems(run)
+    if run.problems:
+        raise SystemExit(1)

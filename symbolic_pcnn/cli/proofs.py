@@ -1,0 +1,132 @@
+"""`pcnn verify` and `pcnn step`."""
+
+from __future__ import annotations
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from symbolic_pcnn.cli.command import Command, Json
+
+if TYPE_CHECKING:
+    from symbolic_pcnn.prover.run import Run
+
+commands = typer.Typer()
+
+Targets = Annotated[
+    list[str] | None,
+    typer.Argument(
+        metavar="[ID|PATH]...",
+        help="Claim ids, script files or folders. The default is the whole paper.",
+        show_default=False,
+    ),
+]
+Digits = Annotated[int, typer.Option(help="Working precision of the numeric evidence.")]
+
+
+@commands.command(cls=Command)
+def verify(
+    targets: Targets = None,
+    steps: Annotated[bool, typer.Option("--steps", help="Print every claim's steps.")] = False,
+    digits: Digits = 50,
+    cvc5: Annotated[
+        bool, typer.Option("--cvc5", help="Ask a second solver every question again.")
+    ] = False,
+    smtlib: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="Write the solver's questions here.")
+    ] = None,
+    json: Json = False,
+) -> None:
+    """Verify the paper, some of its claims, or your own proof scripts.
+
+    Prints a table of verdicts, or for an id the statement, steps and witness. Exits with 1 if a
+    verdict is not the one that its script expects.
+
+    \b
+    Examples:
+      pcnn verify
+      pcnn verify theorem-3.2.6
+      pcnn verify theorem-3.1.3 --digits 100
+      pcnn verify my_proofs/
+    """
+    from symbolic_pcnn.prover.scripts import paper_index
+    from symbolic_pcnn.prover.second_solver import ask_cvc5, named_queries
+    from symbolic_pcnn.report import claims, claims_json, terminal
+
+    run = _run(targets or [], digits)
+    opinion = None
+    if cvc5:
+        with terminal.progress_bar() as progress:
+            opinion = ask_cvc5(run.results, progress)
+    if smtlib:
+        smtlib.mkdir(parents=True, exist_ok=True)
+        for name, query in named_queries(run.results):
+            text = f"; z3 answered: {query.answer}\n{query.smtlib}"
+            (smtlib / f"{name.replace('/', '~')}.smt2").write_text(text, encoding="utf-8")
+    if json:
+        terminal.print_json(claims_json.run_data(run, opinion))
+    else:
+        only_ids = bool(targets) and set(targets or []) <= set(paper_index())
+        for result in run.results:
+            if steps or only_ids or not (result.as_expected or result.malformed):
+                claims.print_claim(result)
+        if not only_ids:
+            claims.print_table(run)
+        if not targets:
+            terminal.out.print("To see why, give an id: pcnn verify theorem-3.2.6")
+        if opinion:
+            claims.print_second_opinion(opinion)
+    _finish(run, failed=bool(opinion and opinion.disagreed))
+
+
+@commands.command(cls=Command)
+def step(
+    target: Annotated[
+        str, typer.Argument(metavar="ID|PATH", help="A claim id, a script file or a folder.")
+    ],
+    digits: Digits = 50,
+    json: Json = False,
+) -> None:
+    """Go through a proof, one step for each key press; q quits.
+
+    Without a terminal it prints straight through.
+
+    \b
+    Example:
+      pcnn step eq-15
+    """
+    from symbolic_pcnn.report import claims, claims_json, terminal
+
+    def next_key() -> bool:
+        terminal.out.print("[any key: next step, q: quit]", style="dim", end="")
+        key = typer.getchar()
+        typer.echo("\r\x1b[K", nl=False)
+        return key not in ("q", "Q")
+
+    run = _run([target], digits)
+    if json:
+        terminal.print_json(claims_json.run_data(run))
+    else:
+        is_interactive = sys.stdin.isatty() and sys.stdout.isatty()
+        for result in run.results:
+            if not claims.print_claim(result, next_key if is_interactive else lambda: True):
+                break
+    _finish(run)
+
+
+def _run(targets: list[str], digits: int) -> Run:
+    from symbolic_pcnn import prover
+    from symbolic_pcnn.report.terminal import progress_bar
+
+    with progress_bar() as progress:
+        return prover.verify(*targets, digits=digits, progress=progress)
+
+
+def _finish(run: Run, failed: bool = False) -> None:
+    from symbolic_pcnn.report.claims import print_problems
+
+    print_problems(run)
+    if failed or run.problems:
+        raise typer.Exit(1)

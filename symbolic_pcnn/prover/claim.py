@@ -1,0 +1,249 @@
+"""A claim, and the steps that a script may take for it."""
+
+from __future__ import annotations
+
+import inspect
+import itertools
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import sympy as sp
+
+from symbolic_pcnn.errors import ProofError
+from symbolic_pcnn.exact import excerpt
+from symbolic_pcnn.prover import scripts
+from symbolic_pcnn.prover.decision import Decision, with_assumptions
+from symbolic_pcnn.prover.facts import FACTS
+from symbolic_pcnn.prover.formulas import And, Not, as_formulas, as_goals, as_term
+from symbolic_pcnn.prover.meaning import Values, variables
+from symbolic_pcnn.prover.steps import Kind, NoTruthValue, Status, Step
+from symbolic_pcnn.prover.verdicts import HOLDS, Flaw, Judge, Result, Verdict
+
+SOLVER_SECONDS = 10
+
+
+class Claim(NoTruthValue):
+    """A statement whose verdict is computed from the steps taken for it.
+
+    With `formula` (and `given`), the statement is that formula for all values of its variables,
+    and only `prove` or `refute` settles it. Without one the statement is in words, `display`
+    may show it in symbols, and a reader must see that the steps add up to it.
+
+    >>> from symbolic_pcnn.prover import Eq, reals, relu
+    >>> y = reals("y")
+    >>> claim = Claim("split", "Two ReLUs make y", formula=Eq(relu(y) - relu(-y), y))
+    >>> claim.prove()
+    <general step, passed: The statement holds as it stands.>
+    >>> print(claim.verdict)
+    proved
+    """
+
+    def __init__(
+        self,
+        id: str,
+        title: str,
+        statement: str = "",
+        *,
+        given: Any = (),
+        formula: Any = None,
+        display: Sequence[Any] = (),
+        origin: str = "",
+        expect: str | None = None,
+    ) -> None:
+        if not isinstance(id, str) or not re.fullmatch(r"\w[\w./-]*", id):
+            raise ProofError(f"the id {excerpt(id)} must be made of letters, digits and . / - _")
+        self.id, self.title, self.statement = id, _text(title), _text(statement)
+        self._formula = () if formula is None else as_goals(formula)
+        self._given = with_assumptions(as_formulas(given), self._formula)
+        self._display = tuple(map(as_term, display))
+        self._origin = _text(origin)
+        self._expected = HOLDS if expect is None else (Verdict(expect),)
+        self._steps: list[Step] = []
+        self._uses: dict[str, Claim | None] = {}
+        self._flaw: Flaw | None = None
+        self._repair: str | None = None
+        self._mistake = ""
+        caller = inspect.stack(0)[1]
+        self._location = f"{caller.filename}:{caller.lineno}"
+        self._neighbours = caller.frame.f_globals
+        scripts.register(self)
+
+    def show(
+        self, text: str, formula: Any, *, given: Any = (), timeout: float = SOLVER_SECONDS
+    ) -> Step:
+        """Shows a formula, or each of a list, for all values that meet the hypotheses."""
+        goals = as_goals(formula)
+        hypotheses = with_assumptions([*self._given, *as_formulas(given)], goals)
+        decision = Decision(timeout)
+        decision.require(goals, hypotheses)
+        return self._record(Kind.GENERAL, text, decision, given=hypotheses, shows=goals)
+
+    def prove(
+        self, text: str = "The statement holds as it stands.", *, timeout: float = SOLVER_SECONDS
+    ) -> Step:
+        """Shows the claim's own formula."""
+        if not self._formula:
+            raise ProofError("prove() needs Claim(..., formula=...); for other steps use show()")
+        return self.show(text, self._formula, timeout=timeout)
+
+    def check(self, text: str, case: Callable[..., Any], /, **ranges: Iterable[Any]) -> Step:
+        """Shows `case(**parameters)` on a finite range, so the claim is `checked` at best.
+
+        A case that returns None is left out, and is not counted.
+        """
+        return self._run_cases(Kind.RANGE, text, case, ranges)
+
+    def illustrate(self, text: str, case: Callable[..., Any], /, **ranges: Iterable[Any]) -> Step:
+        """Like `check`, for instances beside a general proof that does not rest on them."""
+        return self._run_cases(Kind.ILLUSTRATION, text, case, ranges)
+
+    def refute(
+        self,
+        text: str,
+        witness: Mapping[Any, Any],
+        *,
+        meets: Any = (),
+        yet: Any = None,
+        given: Any = (),
+        flaw: str = "false",
+        repair: str | None = None,
+    ) -> Step:
+        """Shows that a witness meets the hypotheses and breaks the conclusion.
+
+        For a claim with a formula, the witness gives each variable a value, and that is all.
+        For one in words, `meets` are its hypotheses at the witness, and `yet` is a fact about
+        the witness that contradicts its conclusion, shown wherever `given` holds.
+        """
+        self._flaw, self._repair = Flaw(flaw), repair and _text(repair)
+        if not isinstance(witness, Mapping) or not witness:
+            raise ProofError("the witness is a dictionary of values, such as {x: 1, y: 2}")
+        values = {key: as_term(value) for key, value in witness.items()}
+        decision = Decision(SOLVER_SECONDS)
+        if self._formula:
+            if yet is not None or meets or given:
+                raise ProofError("this claim has a formula, so refute() needs only the witness")
+            meets, yet, given = self._given, (Not(And(*self._formula)),), ()
+            decision.require([*meets, *yet], at=_assignment(values, [*meets, *yet]))
+        else:
+            if yet is None or self._given:
+                raise ProofError(
+                    "state the claim with formula=..., or leave its hypotheses in words and call "
+                    "refute(..., meets=[the hypotheses at the witness], yet=what goes wrong)"
+                )
+            meets, yet = as_formulas(meets), as_goals(yet)
+            given = with_assumptions(as_formulas(given), [*meets, *yet])
+            decision.require([*meets, *yet], given)
+        named = tuple((str(key), value) for key, value in values.items())
+        return self._record(
+            Kind.WITNESS, text, decision, witness=named, meets=meets, given=given, shows=yet
+        )
+
+    def use(self, other: Claim | str, text: str = "") -> Step:
+        """Rests this claim on another: a `Claim`, or the id of one of yours or the paper's."""
+        name = other.id if isinstance(other, Claim) else _text(other)
+        self._uses[name] = other if isinstance(other, Claim) else None
+        text = _text(text) or f"By {name}."
+        return self._add(Step(Kind.DEPENDENCY, text, Status.UNCHECKED, reference=name))
+
+    def cite(self, fact: str, text: str) -> Step:
+        """Appeals to one of the standard theorems in `FACTS`, and says how it is used."""
+        if fact not in FACTS:
+            raise ProofError(f"{excerpt(fact)} cannot be cited; the facts are: {', '.join(FACTS)}")
+        return self._add(Step(Kind.CITATION, _text(text), Status.UNCHECKED, reference=fact))
+
+    def argue(self, text: str) -> Step:
+        """A written argument. Nothing checks it, so the claim is `checked` at best."""
+        return self._add(Step(Kind.ARGUMENT, _text(text), Status.UNCHECKED))
+
+    def observe(self, text: str, rows: Sequence[Mapping[str, Any]], *, agrees: bool) -> Step:
+        """A table of numeric evidence. It proves nothing, but it fails unless it `agrees`."""
+        if not rows or not isinstance(agrees, bool):
+            raise ProofError("observe() needs at least one row, and agrees=True or False")
+        table = (tuple(rows[0]), *(tuple(str(row[name]) for name in rows[0]) for row in rows))
+        status = Status.PASSED if agrees else Status.FAILED
+        detail = "" if agrees else "the numbers disagree with the claim"
+        return self._add(Step(Kind.EVIDENCE, _text(text), status, detail=detail, table=table))
+
+    @property
+    def result(self) -> Result:
+        """The verdict as the steps stand now, with the reason for it."""
+        nearby = {c.id: c for c in self._neighbours.values() if isinstance(c, Claim)}
+        return Judge(lambda name: scripts.find_claim(name, nearby)).result(self)
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.result.verdict
+
+    def __repr__(self) -> str:
+        return repr(self.result)
+
+    def _repr_latex_(self) -> str:
+        return self.result._repr_latex_()
+
+    def _run_cases(
+        self, kind: Kind, text: str, case: Callable[..., Any], ranges: Mapping[str, Iterable[Any]]
+    ) -> Step:
+        if not callable(case) or not ranges:
+            raise ProofError("give a function and its ranges, as in `lambda d: ..., d=range(2, 9)`")
+        listed = {name: list(values) for name, values in ranges.items()}
+        decision, count = Decision(SOLVER_SECONDS), 0
+        for values in itertools.product(*listed.values()):
+            parameters = dict(zip(listed, values, strict=True))
+            formulas = case(**parameters)
+            if formulas is None:
+                continue
+            goals, count = as_goals(formulas), count + 1
+            hypotheses = with_assumptions(self._given, goals)
+            decision.require(goals, hypotheses)
+            if count == 1 or decision.status is not Status.PASSED:
+                sample, given, shows = parameters, hypotheses, goals
+            if decision.status is not Status.PASSED:
+                break
+        if count == 0:
+            raise ProofError("the range holds no case, so this step would check nothing")
+        place = ", ".join(f"{name} = {value}" for name, value in sample.items())
+        decision.detail = f"for {place}: {decision.detail}" if decision.detail else f"for {place}"
+        scope = "; ".join(f"{name} = {_listing(values)}" for name, values in listed.items())
+        scope += f" ({count} case{'s' * (count > 1)})"
+        return self._record(kind, text, decision, given=given, shows=shows, scope=scope)
+
+    def _record(self, kind: Kind, text: str, decision: Decision, **contents: Any) -> Step:
+        step = Step(kind, _text(text), decision.status, detail=decision.detail, **contents)
+        method = " and ".join(sorted(decision.methods))
+        return self._add(replace(step, method=method, queries=tuple(decision.queries)))
+
+    def _add(self, step: Step) -> Step:
+        self._steps.append(step)
+        return step
+
+
+def _text(text: Any) -> str:
+    if not isinstance(text, str):
+        raise ProofError(
+            f"expected text, got {excerpt(text)}. A step starts with its words, as in "
+            "claim.show(text, formula), and a claim takes its formula as formula=..."
+        )
+    return " ".join(text.split())
+
+
+def _listing(values: list[Any]) -> str:
+    is_run = len(values) > 2 and all(type(value) is int for value in values)
+    if is_run and values == list(range(values[0], values[0] + len(values))):
+        return f"{values[0]}…{values[-1]}"
+    return ", ".join(map(str, values))
+
+
+def _assignment(values: Mapping[Any, sp.Basic], formulas: Sequence[Any]) -> Values:
+    """The witness by symbol, each value of its variable's kind."""
+    assignment = {}
+    for symbol in variables(formulas):
+        value = values.get(symbol, values.get(symbol.name))
+        if value is None:
+            raise ProofError(f"the witness needs a value for {symbol}")
+        kind = "integer" if symbol.is_integer else "real" if symbol.is_real else "complex"
+        if not (value.is_number and getattr(value, f"is_{kind}")):
+            raise ProofError(f"{symbol} is {kind}, so the witness cannot set it to {value}")
+        assignment[symbol] = value
+    return assignment

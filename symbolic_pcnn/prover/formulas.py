@@ -1,0 +1,252 @@
+"""The language of proof scripts: SymPy, with relations that stay as they were written.
+
+SymPy's own `Eq(4, 4)` turns into `True` at once, which leaves nothing to check or to print.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+import sympy as sp
+from sympy.logic.boolalg import Boolean
+from sympy.printing.pretty.stringpict import prettyForm
+
+from symbolic_pcnn.errors import ProofError
+from symbolic_pcnn.exact import excerpt
+
+
+def reals(names: str) -> Any:
+    """Real variables: `x, y = reals("x y")`."""
+    return sp.symbols(names, real=True)
+
+
+def integers(names: str) -> Any:
+    """Integer variables: `d, i = integers("d i")`."""
+    return sp.symbols(names, integer=True)
+
+
+def sequences(names: str) -> Any:
+    """Arbitrary real sequences with integer indices: `w = sequences("w")`, then `w[k]`."""
+    return sp.symbols(names, cls=sp.IndexedBase, real=True)
+
+
+class relu(sp.Function):
+    """max(0, x).
+
+    >>> relu(-2), relu(reals("y"))
+    (0, relu(y))
+    """
+
+    nargs = 1
+    is_real = True
+
+    @classmethod
+    def eval(cls, x: sp.Expr) -> sp.Expr | None:
+        return sp.Max(0, x) if x.is_Rational else None
+
+
+class mod(sp.Function):
+    """The remainder of a by b, with the sign of b. Unlike SymPy's `Mod`, it never rewrites itself.
+
+    >>> mod(-1, 5)
+    4
+    """
+
+    nargs = 2
+    is_real = True
+
+    @classmethod
+    def eval(cls, a: sp.Expr, b: sp.Expr) -> sp.Expr | None:
+        return a - b * sp.floor(a / b) if a.is_Rational and b.is_Rational and b != 0 else None
+
+    def _eval_is_integer(self) -> bool | None:
+        return all(argument.is_integer for argument in self.args) or None
+
+
+class Defined(sp.Function):
+    """An abbreviation made by `define`."""
+
+    parameters: tuple[sp.Symbol, ...]
+    body: sp.Expr
+
+    @property
+    def bindings(self) -> dict[sp.Symbol, sp.Expr]:
+        return dict(zip(self.parameters, self.args, strict=True))
+
+
+def define(name: str, parameters: sp.Symbol | Sequence[sp.Symbol], body: Any) -> Any:
+    """A function that prints by its name and is checked by its body.
+
+    >>> y = reals("y")
+    >>> tent = define("tent", y, y - 2 * relu(y - 1))
+    >>> Eq(tent(2), 0)
+    Eq(tent(2), 0)
+    """
+    variables = _variables(parameters)
+    if any(map(stated_signs, variables)):
+        raise ProofError(f"the parameters of {name} must come from reals() or integers()")
+    members = {"parameters": variables, "body": as_term(body), "nargs": len(variables)}
+    return type(name, (Defined,), members)
+
+
+class Quantifier(Boolean):
+    sign: str
+    latex_sign: str
+
+    def __new__(cls, variables: Any, body: Any) -> Quantifier:
+        bound = _variables(variables)
+        if any(map(stated_signs, bound)):
+            raise ProofError("a quantified variable must come from reals() or integers()")
+        return super().__new__(cls, sp.Tuple(*bound), as_formula(body))
+
+    @property
+    def variables(self) -> tuple[sp.Symbol, ...]:
+        return self.args[0].args
+
+    @property
+    def body(self) -> Boolean:
+        return self.args[1]
+
+    @property
+    def free_symbols(self) -> set[sp.Basic]:
+        return self.body.free_symbols - set(self.variables)
+
+    def _pretty(self, printer: Any) -> prettyForm:
+        prefix = f"{self.sign}{', '.join(sp.pretty(v, use_unicode=True) for v in self.variables)} "
+        return prettyForm(*prettyForm(*printer._print(self.body).parens()).left(prefix))
+
+    def _latex(self, printer: Any) -> str:
+        names = ", ".join(map(printer._print, self.variables))
+        return rf"{self.latex_sign} {names} \, \left({printer._print(self.body)}\right)"
+
+
+class ForAll(Quantifier):
+    """`ForAll(y, formula)` or `ForAll([x, y], formula)`."""
+
+    sign, latex_sign = "∀", r"\forall"
+
+
+class Exists(Quantifier):
+    """`Exists(y, formula)` or `Exists([x, y], formula)`."""
+
+    sign, latex_sign = "∃", r"\exists"
+
+
+def _relation(kind: type, left: Any, right: Any) -> Boolean:
+    return kind(as_term(left), as_term(right), evaluate=False)
+
+
+def connect(kind: type, *formulas: Any) -> Boolean:
+    """Joins formulas without SymPy's constructors, which simplify even when told not to."""
+    parts = tuple(map(as_formula, formulas))
+    arity = {sp.Not: 1, sp.Implies: 2, sp.Equivalent: 2}.get(kind)
+    if arity is None and len(parts) < 2:
+        return kind(*parts)
+    if arity not in (None, len(parts)):
+        raise ProofError(f"{kind.__name__} takes {arity} formula(s), got {len(parts)}")
+    joined = sp.Basic.__new__(kind, *parts)
+    joined._argset = frozenset(parts)
+    return joined
+
+
+Builder = Callable[..., Boolean]
+Eq: Builder = partial(_relation, sp.Eq)
+Ne: Builder = partial(_relation, sp.Ne)
+Lt: Builder = partial(_relation, sp.Lt)
+Le: Builder = partial(_relation, sp.Le)
+Gt: Builder = partial(_relation, sp.Gt)
+Ge: Builder = partial(_relation, sp.Ge)
+And: Builder = partial(connect, sp.And)
+Or: Builder = partial(connect, sp.Or)
+Not: Builder = partial(connect, sp.Not)
+Implies: Builder = partial(connect, sp.Implies)
+Equivalent: Builder = partial(connect, sp.Equivalent)
+
+
+def as_term(value: Any) -> sp.Basic:
+    """A number, an expression, or a list, set or matrix of them, as an exact SymPy object."""
+    if isinstance(value, bool | str):
+        raise ProofError(
+            f"{excerpt(value)} is not a number or a SymPy expression; write fractions as "
+            "Rational(1, 2), and compare with Eq(a, b) rather than a == b"
+        )
+    if hasattr(value, "as_matrix"):
+        value = value.as_matrix()
+    elif hasattr(value, "taps"):
+        value = value.taps
+    elif isinstance(value, sp.Poly):
+        value = value.as_expr()
+    if isinstance(value, list | tuple):
+        return sp.Tuple(*map(as_term, value))
+    if isinstance(value, set | frozenset):
+        return sp.FiniteSet(*map(as_term, value))
+    try:
+        term = sp.sympify(value, strict=True)  # Strict: it converts numbers and never reads text.
+    except sp.SympifyError:
+        raise ProofError(f"a proof cannot use {excerpt(value)}; give a SymPy value") from None
+    return _without_floats(term)
+
+
+def as_formula(value: Any) -> Boolean:
+    if isinstance(value, bool):
+        raise ProofError(
+            f"got Python's {value} where a formula was expected: `==`, `!=` and `in` answer "
+            "before the prover sees them. Write Eq(a, b) or Ne(a, b) from symbolic_pcnn.prover"
+        )
+    if not isinstance(value, Boolean) or isinstance(value, sp.Expr):
+        raise ProofError(f"expected a formula such as Eq(a, b) or a <= b, got {excerpt(value)}")
+    return _without_floats(value)
+
+
+def as_formulas(values: Any) -> tuple[Boolean, ...]:
+    """One formula or a list of them."""
+    return tuple(map(as_formula, values if isinstance(values, list | tuple) else [values]))
+
+
+def as_goals(values: Any) -> tuple[Boolean, ...]:
+    goals = as_formulas(values)
+    if not goals:
+        raise ProofError("a step needs at least one formula to check")
+    for goal in goals:
+        if goal in (sp.true, sp.false):
+            raise ProofError(
+                f"SymPy reduced this formula to {goal} before the prover saw it. Build it with "
+                "Eq, Ne, Lt, Le, Gt or Ge from symbolic_pcnn.prover, which keep it as written"
+            )
+    return goals
+
+
+_SIGNS = {"positive": Gt, "negative": Lt, "nonnegative": Ge, "nonpositive": Le, "nonzero": Ne}
+
+
+def stated_signs(symbol: sp.Symbol) -> list[Boolean]:
+    """A symbol's assumptions as hypotheses, since SymPy has already simplified with them."""
+    domain = {name: True for name in ("real", "integer") if symbol.assumptions0.get(name)}
+    for sign in (None, *_SIGNS):
+        model = sp.Dummy(**domain, **({sign: True} if sign else {}))
+        if model.assumptions0 == symbol.assumptions0:
+            return [_SIGNS[sign](symbol, 0)] if sign else []
+    if symbol.assumptions0 == sp.Dummy(complex=True).assumptions0:
+        return []
+    raise ProofError(
+        f"the prover does not read the assumptions on {symbol}. Make it with reals() or "
+        "integers(), and state the rest in given=[...]"
+    )
+
+
+def _variables(variables: Any) -> tuple[sp.Symbol, ...]:
+    listed = tuple(variables) if isinstance(variables, list | tuple | sp.Tuple) else (variables,)
+    if not listed or not all(isinstance(v, sp.Symbol) for v in listed):
+        raise ProofError(f"expected a variable or a list of variables, got {excerpt(variables)}")
+    return listed
+
+
+def _without_floats(value: sp.Basic) -> sp.Basic:
+    for number in value.atoms(sp.Float):
+        raise ProofError(
+            f"{float(number)} is a float, and proofs are exact. Write it as "
+            f'Rational("{float(number)}"); in Python 1/3 is a float too, so write Rational(1, 3)'
+        )
+    return value

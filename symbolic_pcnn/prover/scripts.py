@@ -1,0 +1,135 @@
+"""Runs proof scripts and collects their claims. A script is a Python program, run as such."""
+
+from __future__ import annotations
+
+import ast
+import inspect
+import runpy
+import sys
+import traceback
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, redirect_stdout
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from symbolic_pcnn.errors import PcnnError
+
+if TYPE_CHECKING:
+    from symbolic_pcnn.prover.claim import Claim
+
+DEFAULT_DIGITS = 50
+DIGITS: ContextVar[int] = ContextVar("digits", default=DEFAULT_DIGITS)
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+# A wheel carries the proofs inside the package, a checkout beside it.
+PAPER = _PACKAGE / "proofs" if (_PACKAGE / "proofs").is_dir() else _PACKAGE.parent / "proofs"
+
+
+@dataclass
+class Script:
+    path: Path
+    claims: list[Claim] = field(default_factory=list)
+    error: str = ""
+    """The file, line and message, if the script raised."""
+
+
+_RUNNING: ContextVar[Script | None] = ContextVar("running", default=None)
+
+
+def evidence_digits() -> int:
+    """The precision for numeric evidence: 50 digits, or what `pcnn verify --digits` asks for."""
+    return DIGITS.get()
+
+
+def register(claim: Claim) -> None:
+    """A claim belongs to the file that makes it, not to one that imports that file."""
+    script = _RUNNING.get()
+    if script is not None:
+        maker = next(frame for frame in inspect.stack(0) if frame.function == "<module>")
+        if maker.filename == str(script.path):
+            script.claims.append(claim)
+
+
+def run_script(path: Path) -> Script:
+    script = Script(path)
+    token = _RUNNING.set(script)
+    try:
+        # A script's own printing must not land in the middle of our JSON.
+        with _importing_from(path.parent), redirect_stdout(sys.stderr):
+            runpy.run_path(str(path), run_name="proof_script")
+    except (Exception, SystemExit) as error:
+        script.error = _describe(error, path)
+        for claim in script.claims:  # Steps that never ran might have failed.
+            claim._mistake = "its script stopped before the end"
+    finally:
+        _RUNNING.reset(token)
+    return script
+
+
+def scripts_in(folder: Path) -> list[Path]:
+    """The scripts below a folder, without helpers (`_name.py`), tests and environments."""
+    found = []
+    for path in sorted(folder.iterdir()):
+        if path.name.startswith(("_", ".", "test_", "conftest.")):
+            continue
+        if path.is_dir() and not (path / "pyvenv.cfg").exists():
+            found += scripts_in(path)
+        elif path.suffix == ".py":
+            found.append(path)
+    return found
+
+
+@cache
+def paper_index() -> dict[str, Path]:
+    """Each of the paper's ids with its script, in order, read without running anything."""
+    return {
+        node.args[0].value: path
+        for path in scripts_in(PAPER)
+        for node in ast.walk(ast.parse(path.read_bytes()))
+        if isinstance(node, ast.Call) and ast.unparse(node.func) == "Claim"
+        if isinstance(node.args[0], ast.Constant) and isinstance(node.args[0].value, str)
+    }
+
+
+def paper_script(path: Path) -> Script:
+    return _paper_script(path, DIGITS.get())
+
+
+@cache
+def _paper_script(path: Path, digits: int) -> Script:
+    return run_script(path)
+
+
+def find_claim(name: str, nearby: Mapping[str, Claim]) -> Claim | None:
+    """The claim with this id among those at hand, or else among the paper's."""
+    if name in nearby:
+        return nearby[name]
+    if name not in paper_index():
+        return None
+    return next((c for c in paper_script(paper_index()[name]).claims if c.id == name), None)
+
+
+@contextmanager
+def _importing_from(folder: Path) -> Iterator[None]:
+    """Lets a script import its neighbours, and forgets them: another folder may reuse a name."""
+    before = set(sys.modules)
+    sys.path.insert(0, str(folder))
+    try:
+        yield
+    finally:
+        sys.path.remove(str(folder))
+        for name in set(sys.modules) - before:
+            if (folder / f"{name}.py").is_file():
+                del sys.modules[name]
+
+
+def _describe(error: BaseException, path: Path) -> str:
+    if isinstance(error, SyntaxError):
+        return f"{error.filename or path}:{error.lineno or 1}: SyntaxError: {error.msg}"
+    frames = traceback.extract_tb(error.__traceback__)
+    line = next((f.lineno for f in reversed(frames) if f.filename == str(path)), 1)
+    kind = "" if isinstance(error, PcnnError) else f"{type(error).__name__}: "
+    return f"{path}:{line}: {kind}{error}"

@@ -1,0 +1,62 @@
+"""A verification run as plain data, for `--json`."""
+
+from __future__ import annotations
+
+from dataclasses import asdict
+from typing import Any
+
+from symbolic_pcnn.prover.meaning import definitions
+from symbolic_pcnn.prover.run import Run
+from symbolic_pcnn.prover.second_solver import SecondOpinion
+from symbolic_pcnn.prover.steps import Step
+from symbolic_pcnn.prover.verdicts import Result
+from symbolic_pcnn.report import wording
+
+
+def run_data(run: Run, opinion: SecondOpinion | None = None) -> dict[str, Any]:
+    return {
+        "claims": [_claim(result) for result in run.results],
+        "summary": {
+            results[0].origin or "claims": wording.tally(results, run)
+            for results in wording.sections(run.results).values()
+        },
+        "problems": run.problems,
+        **({} if opinion is None else {"cvc5": asdict(opinion)}),
+    }
+
+
+def _claim(result: Result) -> dict[str, Any]:
+    return {
+        "id": result.id,
+        "title": result.title,
+        "origin": result.origin,
+        "statement": result.statement,
+        "given": [*map(str, result.given)],
+        "formula": [*map(str, result.formula)],
+        "verdict": result.verdict,
+        "reason": result.reason,
+        "flaw": result.flaw,
+        "repair": result.repair,
+        "as_expected": result.as_expected,
+        "depends_on": result.depends_on,
+        "cites": result.cites,
+        "steps": [_step(step) for step in result.steps],
+    }
+
+
+def _step(step: Step) -> dict[str, Any]:
+    abbreviations = definitions([*step.meets, *step.given, *step.shows])
+    optional = {
+        "method": step.method,
+        "range": step.scope,
+        "reference": step.reference,
+        "detail": step.detail,
+        "witness": {name: str(value) for name, value in step.witness},
+        "where": {str(f(*f.parameters)): str(f.body) for f in abbreviations},
+        "meets": [*map(str, step.meets)],
+        "given": [*map(str, step.given)],
+        "shows": [*map(str, step.shows)],
+        "table": step.table,
+    }
+    present = {key: value for key, value in optional.items() if value}
+    return {"kind": step.kind, "status": step.status, "text": step.text, **present}

@@ -1,0 +1,103 @@
+"""The words for verdicts and steps, shared by the terminal, the HTML report and the manual."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from symbolic_pcnn.prover.meaning import variables
+from symbolic_pcnn.prover.run import Run
+from symbolic_pcnn.prover.steps import Kind, Status, Step
+from symbolic_pcnn.prover.verdicts import HOLDS, Flaw, Result, Verdict
+
+ORIGINS = {
+    "paper": "The paper's statements, with their repairs",
+    "project": "Results of this project, not of the paper",
+    "": "Claims",
+}
+
+_KINDS = {
+    Kind.GENERAL: "shown",
+    Kind.RANGE: "checked on a finite range",
+    Kind.ILLUSTRATION: "instances, not part of the proof",
+    Kind.WITNESS: "exact witness",
+    Kind.CITATION: "cited, not machine-checked",
+    Kind.DEPENDENCY: "another claim",
+    Kind.ARGUMENT: "written argument, not machine-checked",
+    Kind.EVIDENCE: "numeric evidence, not proof",
+}
+
+
+def verdict_label(result: Result) -> str:
+    """`proved`, or `refuted: misprint`, so that a slip does not look like a false theorem."""
+    return f"{result.verdict}: {result.flaw}" if result.flaw else str(result.verdict)
+
+
+def step_label(step: Step) -> str:
+    """What kind of step this is, and what checked it."""
+    if step.status in (Status.FAILED, Status.UNDECIDED):
+        return str(step.status).upper()
+    label = _KINDS[step.kind]
+    if step.kind is Kind.GENERAL and variables([*step.given, *step.shows]):
+        label += " for all values"
+    return f"{label}, by {step.method}" if step.method else label
+
+
+def domains(step: Step | Result) -> str:
+    """`integers d, i; reals y`: what a formula's free variables range over."""
+    if isinstance(step, Step) and step.status is Status.UNDECIDED:
+        return ""  # The prover may not have been able to read the formula.
+    formulas = step.shows if isinstance(step, Step) else step.formula
+    bound = {name for name, _ in step.witness} if isinstance(step, Step) else set()
+    kinds: dict[str, list[str]] = {}
+    for symbol in variables([*step.given, *formulas]):
+        if symbol.name not in bound:
+            kind = "integer" if symbol.is_integer else "real" if symbol.is_real else "complex"
+            kinds.setdefault(kind, []).append(symbol.name)
+    return "; ".join(f"{kind} {', '.join(names)}" for kind, names in kinds.items())
+
+
+def sections(results: Iterable[Result]) -> dict[str, list[Result]]:
+    """The results by heading. A repair stands with the claim that it repairs."""
+    grouped: dict[str, list[Result]] = {}
+    repaired: dict[str | None, str] = {}
+    for result in results:
+        heading = repaired.get(result.id) or ORIGINS.get(result.origin, result.origin)
+        grouped.setdefault(heading, []).append(result)
+        repaired[result.repair] = heading
+    return grouped
+
+
+def tally(results: Sequence[Result], run: Run) -> dict[str, int]:
+    """How many statements hold, need a repair and so on. Repairs are not counted twice."""
+    known = {result.id: result for result in (*run.supporting, *run.results)}
+    repairs = {result.repair for result in results}
+    counts = dict.fromkeys(["hold", "hold_after_repair", "false", "undecided"], 0)
+    for result in results:
+        if result.id in repairs:
+            continue
+        repair = known.get(result.repair or "")
+        is_mended = result.flaw is not Flaw.FALSE and repair is not None and repair.verdict in HOLDS
+        if result.verdict is Verdict.REFUTED:
+            counts["hold_after_repair" if is_mended else "false"] += 1
+        else:
+            counts["hold" if result.verdict in HOLDS else "undecided"] += 1
+    return counts
+
+
+def summary(run: Run) -> list[str]:
+    """One fair sentence for each section of the table."""
+    sentences = []
+    for results in sections(run.results).values():
+        counts = tally(results, run)
+        total = sum(counts.values())
+        phrases = {
+            "hold": ("holds", "hold"),
+            "hold_after_repair": ("holds after a repair", "hold after a repair"),
+            "false": ("is false", "are false"),
+            "undecided": ("is undecided", "are undecided"),
+        }
+        parts = [f"{n} {phrases[key][n != 1]}" for key, n in counts.items() if n]
+        noun = {"paper": "of the paper's statements", "project": "of this project's own results"}
+        subject = noun.get(results[0].origin, "claims" if total != 1 else "claim")
+        sentences.append(f"{total} {subject}: {', '.join(parts)}.")
+    return sentences
