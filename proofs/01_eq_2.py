@@ -1,0 +1,70 @@
+"""Equation (2): convolution, printed without the wrap that makes it circular."""
+
+# %%
+from _model import IS_CELL, d, i, vector
+from sympy import Sum, Symbol, rem
+
+from symbolic_pcnn import Circulant, Filter
+from symbolic_pcnn.prover import Claim, Eq, Equivalent, Ne, integers, mod, sequences
+from symbolic_pcnn.report import present
+
+k, m, s = integers("k m s")
+C, p, w = sequences("C p w")
+
+# %%
+claim = Claim(
+    "eq-2",
+    "Convolution as a plain sum",
+    """The product of the circular matrix C(w) with p has the entries Σₖ w[i − k] p[k], where w
+    is 0 outside 0…s. We number cells and taps from 0.""",
+    display=[Eq(Sum(C[i, k] * p[k], (k, 0, d - 1)), Sum(w[i - k] * p[k], (k, 0, d - 1)))],
+    origin="paper",
+    expect="refuted",
+)
+
+taps, signal = [1, 1, 1], [0, 0, 1]
+as_printed = [sum(taps[n - j] * signal[j] for j in range(n + 1)) for n in range(3)]
+claim.refute(
+    "The sum as printed (left) never wraps round. The circular matrix (right) does.",
+    {"w": taps, "p": signal},
+    yet=Ne(as_printed, Circulant(taps, 3) @ signal),
+    flaw="misprint",
+    repair="eq-2/repaired",
+)
+
+# %%
+repaired = Claim(
+    "eq-2/repaired",
+    "Convolution with indices mod d",
+    """For all s ≤ d and every filter, the numbers Σₘ w[m] p[(i − m) mod d], for i = 0…d − 1, are
+    the coefficients of w(z)·p(z) modulo zᵈ − 1.""",
+    display=[Eq(Sum(C[i, k] * p[k], (k, 0, d - 1)), Sum(w[m] * p[mod(i - m, d)], (m, 0, s)))],
+    origin="project",
+    expect="proved",
+)
+
+z = Symbol("z")
+n, width = (Symbol(name, integer=True, nonnegative=True) for name in "nd")
+repaired.show(
+    "Modulo zᵈ − 1, an exponent can be lowered by d.",
+    Eq(z ** (n + width), z**n + z**n * (z**width - 1)),
+)
+repaired.cite("induction", "So the term w[m] p[k] z^(m + k) lands on the power (m + k) mod d.")
+repaired.show(
+    "It lands on the power i exactly when k is (i − m) mod d.",
+    Equivalent(Eq(mod(m + k, d), i), Eq(k, mod(i - m, d))),
+    given=[*IS_CELL, k >= 0, k < d, m >= 0, m <= d],
+)
+repaired.cite("finite sums", "Collect the terms of each power.")
+
+
+def product_of_polynomials(d):
+    taps, signal = vector("w", d + 1), vector("p", d)
+    product = rem(Filter(taps).as_poly(z) * Filter(signal).as_poly(z), z**d - 1, z)
+    return Eq(Filter(Circulant(taps, d) @ signal).as_poly(z), product)
+
+
+repaired.illustrate("The library's circulant does this.", product_of_polynomials, d=range(2, 6))
+
+if __name__ == "__main__":
+    present(claim, repaired)

@@ -1,0 +1,65 @@
+"""Matrices (3) and (11): the circular matrix, each printed with entries out of place."""
+
+# %%
+from _model import IS_CELL, d, i, vector
+from sympy import Matrix
+
+from symbolic_pcnn import Circulant
+from symbolic_pcnn.prover import Claim, Eq, Lt, Ne, define, integers, mod, sequences
+from symbolic_pcnn.report import present
+
+j, s = integers("j s")
+T, w = sequences("T w")
+
+# %%
+claim = Claim(
+    "eq-3",
+    "The entries of the matrix",
+    """The convolution matrix T has constant diagonals, and w₁ stands in its row d − 2 and
+    column d − 1. Matrix (11) has the last row (0, …, 0, W₀).""",
+    display=[Eq(T[d - 2, d - 1], w[1])],
+    origin="paper",
+    expect="refuted",
+)
+
+taps = [1, 2, 3]
+matrix = Circulant(taps, 5).as_matrix()
+claim.show("That entry is on the diagonal of entry (0, 1).", Eq(matrix[3, 4], matrix[0, 1]))
+claim.refute(
+    "So it is 0, not w₁. The last row of (11) is not as printed either.",
+    {"d": 5, "s": 2, "w": taps},
+    meets=Lt(2, 5 - 1),
+    yet=[Ne(matrix[3, 4], taps[1]), Ne(matrix.row(4), [0, 0, 0, 0, taps[0]])],
+    flaw="misprint",
+    repair="eq-3/repaired",
+)
+
+# %%
+entry = define("T", [i, j], w[mod(i - j, d)])
+repaired = Claim(
+    "eq-3/repaired",
+    "The circulant matrix",
+    """With T(i, j) = w[(i − j) mod d], the diagonals are constant and wrap round, the last row
+    is w reversed, and entry (d − 2, d − 1) is tap d − 1, which lies past s when s < d − 1.
+    For s = d, tap d is added to tap 0 first.""",
+    given=[d >= 2, *IS_CELL, j >= 0, j < d],
+    formula=[
+        Eq(entry(mod(i + 1, d), mod(j + 1, d)), entry(i, j)),
+        Eq(entry(d - 1, j), w[d - 1 - j]),
+        Eq(entry(d - 2, d - 1), w[d - 1]),
+    ],
+    origin="project",
+    expect="proved",
+)
+repaired.prove()
+
+
+def same_as_library(d):
+    taps = vector("w", d)
+    return Eq(Circulant(taps, d), Matrix(d, d, lambda i, j: taps[(i - j) % d]))
+
+
+repaired.illustrate("The library's circulant is this matrix.", same_as_library, d=range(2, 8))
+
+if __name__ == "__main__":
+    present(claim, repaired)

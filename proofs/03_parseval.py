@@ -1,0 +1,68 @@
+"""Section 2.1: Parseval's identity on the torus."""
+
+# %%
+from _model import norm, wave
+from sympy import Derivative, I, Sum, Symbol, conjugate, oo, pi, symbols
+
+from symbolic_pcnn import Ridge
+from symbolic_pcnn.prover import Claim, Eq, Ne, integers, reals, sequences
+from symbolic_pcnn.report import present
+
+k, m, n = integers("k m n")
+t, u = reals("t u")
+
+claim = Claim(
+    "parseval",
+    "Parseval's identity",
+    """For every d and every f in L² of the torus, ‖f‖² is the sum of |f̂(k)|² over all k in Zᵈ,
+    and the Fourier series converges to f in L².""",
+    display=[Eq(norm(Symbol("f")) ** 2, Sum(abs(sequences("c")[k]) ** 2, (k, -oo, oo)))],
+    origin="paper",
+    expect="proved",
+)
+
+# %%
+claim.show(
+    "In one variable, a wave times the conjugate of another is a wave, and it is 1 if they agree.",
+    [Eq(wave(k * t) * conjugate(wave(m * t)), wave((k - m) * t)), Eq(wave(0 * t), 1)],
+)
+primitive = wave(n * t) / (2 * pi * I * n)
+claim.show(
+    "A wave of any other integer frequency has a primitive with equal values at 0 and 1.",
+    [Eq(Derivative(primitive, t), wave(n * t)), Eq(primitive.subs(t, 1), primitive.subs(t, 0))],
+    given=Ne(n, 0),
+)
+claim.cite("fundamental theorem of calculus", "So the waves in one variable are orthonormal.")
+
+# %%
+claim.show("A wave in several variables is a product.", Eq(wave(t + u), wave(t) * wave(u)))
+claim.cite("Fubini's theorem", "So the waves eₖ are orthonormal in every dimension.")
+
+# %%
+a, c = symbols("a c")
+claim.show(
+    """Multiply out ‖f − Σ aₖeₖ‖² for a finite sum. Beside ‖f‖², each k gives this, where c is
+    the coefficient of f.""",
+    Eq(
+        a * conjugate(a) - a * conjugate(c) - conjugate(a) * c,
+        (a - c) * conjugate(a - c) - c * conjugate(c),
+    ),
+)
+claim.cite("finite sums", "So the least value is ‖f‖² − Σ|cₖ|², reached by the Fourier sum.")
+claim.cite("completeness of the exponentials", "That least value tends to 0 as the sum grows.")
+
+
+# %%
+def both_sides(profile):
+    f = Ridge(profile, [1, -2, 3])
+    return Eq(sum(abs(f.coefficient(k)) ** 2 for k in f.support()), f.profile.norm_squared())
+
+
+claim.illustrate(
+    "The library's coefficients and norms obey it.",
+    both_sides,
+    profile=["sin(2 pi t)^3", "1 + 3 cos(4 pi t) - sin(2 pi t)"],
+)
+
+if __name__ == "__main__":
+    present(claim)

@@ -1,0 +1,79 @@
+"""Section 2.2: the remark that the architecture is equivariant under translations of the torus."""
+
+# %%
+from _model import IS_CELL, d, i, point, vector
+from sympy import Function, Rational, symbols
+
+from symbolic_pcnn import PeriodicCNN
+from symbolic_pcnn.prover import Claim, Eq, Ne, integers, mod, reals, sequences
+from symbolic_pcnn.report import present
+
+h, S = Function("h"), Function("shift")
+x, t = symbols("x t")
+
+# %%
+claim = Claim(
+    "equivariance",
+    "Equivariance on the torus",
+    """The layers of a periodic CNN commute with translations of the torus. We read this as
+    h(x + t) = h(x) + t, modulo 1 in each cell.""",
+    display=[Eq(h(x + t), h(x) + t)],
+    origin="paper",
+    expect="refuted",
+)
+
+taps, shift = [Rational(1, 2)] * 3, [Rational(1, 2), 0, 0]
+net = PeriodicCNN([(taps, 0)], readout=[1, 0, 0])
+
+
+def on_torus(x):
+    return [mod(cell, 1) for cell in net.states(x)[-1]]
+
+
+claim.show(
+    "The layer is not even a map of the torus: it tells 0 from e₁, which are one point there.",
+    Ne(on_torus([0, 0, 0]), on_torus([1, 0, 0])),
+)
+claim.refute(
+    "It sends 0 to 0, but it neither sends the translate t to t nor leaves its value at 0.",
+    {"w": taps, "b": 0, "x": [0, 0, 0], "t": shift},
+    yet=[
+        Eq(on_torus([0, 0, 0]), [0, 0, 0]),
+        Ne(on_torus(shift), shift),
+        Ne(on_torus(shift), [0, 0, 0]),
+    ],
+    repair="equivariance/repaired",
+)
+
+# %%
+repaired = Claim(
+    "equivariance/repaired",
+    "Equivariance under cell shifts",
+    """If each bias is the same in all cells, the layers commute with the cyclic shift of the
+    cells, for every d, s and depth.""",
+    display=[Eq(h(S(x)), S(h(x)))],
+    origin="project",
+    expect="proved",
+)
+
+k = integers("k")
+state, w = sequences("h w")
+repaired.show(
+    "Each term of cell i is the same whether the cells are shifted before the filter or after it.",
+    Eq(w[k] * state[mod(mod(i - k, d) - 1, d)], w[k] * state[mod(mod(i - 1, d) - k, d)]),
+    given=[*IS_CELL, k >= 0, k <= d],
+)
+repaired.cite("finite sums", "So are the sums, and the bias and the ReLU treat all cells alike.")
+repaired.cite("induction", "Layers that commute with the shift compose to one that does.")
+
+
+def commutes(d):
+    net, x = PeriodicCNN([(vector("w", 3), reals("b"))], readout=[1] * d), point(d)
+    *most, last = net.states(x)[-1]
+    return Eq(net.states([x[-1], *x[:-1]])[-1], [last, *most])
+
+
+repaired.illustrate("The library's layer commutes with the shift.", commutes, d=range(2, 6))
+
+if __name__ == "__main__":
+    present(claim, repaired)

@@ -1,0 +1,107 @@
+"""Lemma 3.1.2: a long filter is a product of few short ones."""
+
+# %%
+from math import prod
+
+from sympy import Product, Rational, ceiling
+
+from symbolic_pcnn import Filter, factorize
+from symbolic_pcnn.algebra.packing import fits
+from symbolic_pcnn.prover import Claim, Eq, Ge, Le, Lt, Ne, Not, Or, integers, sequences
+from symbolic_pcnn.report import present
+
+J, M, j, s = integers("J M j s")
+factorization = Eq(sequences("W").label, Product(sequences("w")[j], (j, 1, J)))
+
+# %%
+claim = Claim(
+    "lemma-3.1.2",
+    "Factoring a filter",
+    """For s ≥ 2 and M ≥ 0, each filter W with taps 0…M is the convolution of J filters with
+    taps 0…s, for some J < M/(s − 1) + 1.""",
+    display=[factorization, M / (s - 1) + 1 > J],
+    origin="paper",
+    expect="refuted",
+)
+W = Filter([2])
+claim.refute(
+    "At M = 0 the bound leaves only J = 0, and the empty convolution is (1), not (2).",
+    {"s": 2, "M": W.degree, "W": W},
+    meets=Ge(W.degree, 0),
+    given=[J >= 0, Lt(J, Rational(W.degree, 2 - 1) + 1)],
+    yet=[Eq(J, 0), Ne(W, Filter([1]))],
+    flaw="missing-hypothesis",
+    repair="lemma-3.1.2/repaired",
+)
+
+# %%
+repaired = Claim(
+    "lemma-3.1.2/repaired",
+    "Factoring a filter, for M ≥ 1",
+    """For s ≥ 2 and M ≥ 1, each real filter W with taps 0…M is the convolution of J real filters
+    with taps 0…s, where J < M/(s − 1) + 1, that is J ≤ ⌈M/(s − 1)⌉. For even s, J ≤ ⌈M/s⌉.""",
+    display=[factorization, Le(J, ceiling(M / (s - 1)))],
+    origin="project",
+    expect="proved",
+)
+repaired.show(
+    "A constant W, zero included, is one filter, and J = 1 is within both bounds.",
+    [Lt(1, M / (s - 1) + 1), Lt(1, M / s + 1)],
+    given=[s >= 2, M >= 1],
+)
+repaired.cite(
+    "fundamental theorem of algebra",
+    """Convolution multiplies polynomials, and any other W splits into real factors of degree 1
+    and 2. Take them in falling degree, and put each into the first filter that has room. Open a
+    new filter only when none has.""",
+)
+
+# %%
+load, degree, half, pairs = integers("load degree h n")
+is_factor = [s >= 2, Or(Eq(degree, 1), Eq(degree, 2))]
+repaired.show("A new filter always has room.", fits(0, degree, s), given=is_factor)
+repaired.show(
+    "When the last filter is opened, each earlier one has degree at least s − 1.",
+    load >= s - 1,
+    given=[*is_factor, Not(fits(load, degree, s))],
+)
+repaired.show(
+    "For even s it has degree s: while quadratics are still being placed, all degrees are even.",
+    load >= s,
+    given=[
+        *is_factor,
+        Not(fits(load, degree, s)),
+        Eq(s, 2 * half),
+        Or(Eq(degree, 1), Eq(load, 2 * pairs)),
+    ],
+)
+repaired.cite("finite sums", "Degrees add, and the last filter has degree at least 1.")
+least = integers("q")
+repaired.show(
+    "So with q = s − 1, or q = s for even s, the count is within the bound.",
+    Lt(J, M / least + 1),
+    given=[least >= 1, (J - 1) * least + 1 <= M],
+)
+
+
+# %%
+def factors_of(W, s):
+    W = Filter(W)
+    factors = factorize(W, s).factors
+    product = prod(factor.as_poly().as_expr() for factor in factors)
+    return [
+        Eq(product, W.as_poly()),
+        Le(max(factor.degree for factor in factors), s),
+        Lt(len(factors), Rational(W.degree, s - s % 2) + 1),
+    ]
+
+
+repaired.illustrate(
+    "The library finds such factors. They may be irrational, and may need zero taps.",
+    factors_of,
+    W=[(1, 0, 0, 0, 1), (1, 0, 1), (0, 0, 2, 1), (1, 1, 1, 1, 1, 1), (-2, 0, 0, 0, 1)],
+    s=range(2, 5),
+)
+
+if __name__ == "__main__":
+    present(claim, repaired)

@@ -1,0 +1,36 @@
+"""Step 2 of the proof of Theorem 3.1.3: the last cell can compute a·x."""
+
+# %%
+from _model import d, dot, i, point, vector
+
+from symbolic_pcnn import Circulant
+from symbolic_pcnn.prover import Claim, Eq, define, integers, mod, sequences
+from symbolic_pcnn.report import present
+
+j, k = integers("j k")
+a = sequences("a")
+W = define("W", k, a[d - 1 - k])
+C = define("C", [i, j], W(mod(i - j, d)))
+
+claim = Claim(
+    "step-2",
+    "The last row is the direction",
+    "Let W be the direction a reversed. Then the last row of the circulant C(W) is a.",
+    given=[j >= 0, j < d],
+    formula=Eq(C(d - 1, j), a[j]),
+    origin="paper",
+    expect="proved",
+)
+claim.prove()
+
+
+# %%
+def last_cell(d):
+    a, x = vector("a", d, first=1), point(d)
+    return Eq((Circulant(a[::-1], d) @ x)[-1], dot(a, x))
+
+
+claim.illustrate("So the library's last cell holds a·x.", last_cell, d=range(2, 8))
+
+if __name__ == "__main__":
+    present(claim)

@@ -1,0 +1,89 @@
+"""Equation (12): approximation of the profile by a sum of ReLUs."""
+
+# %%
+from sympy import Function, Max, Rational, Sum, pi, sin
+
+from symbolic_pcnn.prover import And, Claim, Eq, Le, Lt, Or, integers, reals, relu, sequences
+from symbolic_pcnn.report import present
+
+y, epsilon = reals("y epsilon")
+j, N = integers("j N")
+f = Function("f")
+b, c, g, m, t, v, w = sequences("b c g m t v w")
+
+# %%
+claim = Claim(
+    "eq-12",
+    "An unsigned sum of ReLUs",
+    """For each Hölder function f and each ε > 0, some sum of terms relu(wⱼy − bⱼ), with no
+    coefficients, is within ε of f everywhere. We also allow one overall factor of either sign,
+    which the readout could supply.""",
+    display=[Lt(abs(Sum(relu(w[j] * y - b[j]), (j, 1, N)) - f(y)), epsilon)],
+    origin="paper",
+    expect="refuted",
+)
+slope, bias = reals("w b")
+before, here, after = (relu(slope * (y + step) - bias) for step in (-1, 0, 1))
+claim.show("Each term is convex.", 2 * here <= before + after)
+claim.cite("finite sums", "So the sum g is convex, or concave after a negative factor.")
+
+target = sin(pi * y / 2) ** 2
+bends = [g[n - 1] - 2 * g[n] + g[n + 1] for n in (1, 2)]
+claim.refute(
+    "This smooth f takes the values 0, 1, 0, 1 at y = 0, 1, 2, 3. Any such g misses one by ½.",
+    {"f": target, "epsilon": Rational(1, 2)},
+    given=Or(And(*(bend >= 0 for bend in bends)), And(*(bend <= 0 for bend in bends))),
+    yet=Max(*(abs(g[n] - target.subs(y, n)) for n in range(4))) >= Rational(1, 2),
+    repair="eq-12/repaired",
+)
+
+# %%
+L, R, alpha = reals("L R alpha")
+interpolant = f(t[0]) + Sum(c[j] * relu(y - t[j]), (j, 0, N - 1))
+repaired = Claim(
+    "eq-12/repaired",
+    "A signed sum of ReLUs",
+    """On an interval with knots t₀ < … < t_N, the broken line through the values of f is
+    f(t₀) + Σ cⱼ relu(y − tⱼ), where cⱼ is the signed jump in slope at tⱼ. For continuous f it
+    tends to f uniformly as the pieces shrink. If f is Hölder with constant L and exponent
+    α ≤ 1, then N equal pieces of an interval of length R give an error of at most L(R/2N)^α.""",
+    display=[Le(abs(interpolant - f(y)), L * (R / (2 * N)) ** alpha)],
+    origin="project",
+    expect="proved",
+)
+repaired.show(
+    """Let piece j start at the value v[j] with slope m[j], and let the sum so far follow its
+    line beyond t[j]. The next term makes the sum follow the next line beyond t[j + 1].""",
+    Eq(
+        v[j] + m[j] * (y - t[j]) + (m[j + 1] - m[j]) * relu(y - t[j + 1]),
+        v[j + 1] + m[j + 1] * (y - t[j + 1]),
+    ),
+    given=[Eq(v[j + 1], v[j] + m[j] * (t[j + 1] - t[j])), y >= t[j + 1]],
+)
+repaired.show("It changes nothing before its knot.", Eq(c[j] * relu(y - t[j]), 0), given=y <= t[j])
+repaired.cite("induction", "So the whole sum is the broken line.")
+
+# %%
+share, left, right, A, B = reals("lambda e0 e1 A B")
+inside = [share >= 0, share <= 1]
+error = abs((1 - share) * left + share * right)
+repaired.show(
+    """At the share λ of a piece, let f differ by e₀ and e₁ from its values at the two ends. The
+    error there is their weighted mean.""",
+    error <= epsilon,
+    given=[*inside, abs(left) <= epsilon, abs(right) <= epsilon],
+)
+repaired.cite("continuity on compact sets", "On short pieces, e₀ and e₁ are uniformly small.")
+repaired.cite(
+    "concavity of powers",
+    """For a Hölder f and a piece of length h, bound L(λh)^α by its tangent A + Bλ at λ = ½,
+    so that A + B/2 = L(h/2)^α.""",
+)
+repaired.show(
+    "The error is then at most L(h/2)^α, and h = R/N.",
+    error <= A + B / 2,
+    given=[*inside, B >= 0, abs(left) <= A + B * share, abs(right) <= A + B * (1 - share)],
+)
+
+if __name__ == "__main__":
+    present(claim, repaired)

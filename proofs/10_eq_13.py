@@ -1,0 +1,51 @@
+"""Equation (13): the terms are said to be ordered without loss of generality."""
+
+# %%
+from sympy import sign
+
+from symbolic_pcnn.prover import Claim, Eq, Equivalent, ForAll, Implies, Ne, Or, reals, relu
+from symbolic_pcnn.report import present
+
+w1, b1, w2, b2, y = reals("w1 b1 w2 b2 y")
+
+
+def precedes(first, second):
+    """The order ⪯ of (8): wherever the first term is active, so is the second."""
+    return ForAll(y, Implies(first > 0, second > 0))
+
+
+# %%
+one, other = w1 * y - b1, w2 * y - b2
+claim = Claim(
+    "eq-13",
+    "The terms can be ordered",
+    "Any terms relu(wⱼy − bⱼ) can be arranged in the order ⪯. Already for two terms this says:",
+    formula=Or(precedes(one, other), precedes(other, one)),
+    origin="paper",
+    expect="refuted",
+)
+claim.refute(
+    "relu(y) and relu(−y) are active on opposite sides, so neither comes first.",
+    {w1: 1, b1: 0, w2: -1, b2: 0},
+    repair="eq-13/repaired",
+)
+
+# %%
+t1, t2, w, b = reals("t1 t2 w b")
+repaired = Claim(
+    "eq-13/repaired",
+    "Terms relu(y − t) are ordered",
+    """Terms relu(y − t) are ordered by ⪯ just as their thresholds are, in reverse. No other
+    terms are needed: any term is a multiple of such a one, plus an affine function.""",
+    given=Ne(w, 0),
+    formula=[
+        Equivalent(precedes(y - t1, y - t2), t1 >= t2),
+        Eq(relu(w * y - b), abs(w) * relu(y - b / w) + (1 - sign(w)) / 2 * (w * y - b)),
+    ],
+    origin="project",
+    expect="proved",
+)
+repaired.prove()
+
+if __name__ == "__main__":
+    present(claim, repaired)

@@ -1,0 +1,83 @@
+"""Equation (14): the state that the paper's layers are said to reach."""
+
+# %%
+from _model import IS_CELL, cells, d, i, layer
+from sympy import Tuple
+
+from symbolic_pcnn import PeriodicCNN
+from symbolic_pcnn.prover import And, Claim, Eq, Ge, Implies, Ne, integers, reals, relu
+from symbolic_pcnn.report import present
+
+A, K, S, b, w, y, w1, w2, b1, b2 = reals("A K S b w y w1 w2 b1 b2")
+
+# %%
+first_term = relu(w1 * y - b1)
+promised = [relu(w2 * y - b2 + first_term), y + A, 0]
+claim = Claim(
+    "eq-14",
+    "The state after the ReLU stage",
+    """From the state (0, …, 0, y + A), the layers of Step 3 leave the nested ReLUs in one cell,
+    y + A in the next and 0 in all others. The paper's second bias depends on the input, which no
+    network allows; we grant it that. For d = 3 and two layers the state is to be:""",
+    display=[Tuple(*promised)],
+    origin="paper",
+    expect="refuted",
+)
+values = {w1: 1, w2: 2, b1: 0, b2: 0, A: 0, y: 1}
+
+
+def at_witness(*entries):
+    return list(Tuple(*entries).subs(values))
+
+
+first = at_witness(w1, 1), at_witness(0, 0, w1 * A + b1)
+second = at_witness(w2, 1), at_witness(w2 * A + b2, 0, first_term)
+net = PeriodicCNN([first, second], readout=[1, 0, 0])
+claim.refute(
+    "The second filter multiplies the old term by w₂, and the bias takes away only one copy.",
+    {"d": 3, **values},
+    meets=Ge((y + A).subs(values), 0),
+    yet=Ne(net.states(at_witness(0, 0, y + A))[-1], at_witness(*promised)),
+    repair="eq-14/repaired",
+)
+
+# %%
+p, s = integers("p s")
+state = cells("h", {p: y + A, p - 1: S})
+bias = cells("bias", {p: w * A + b, p - 1: K})
+next_state = cells("h_new", {p + 1: y + A, p: relu(S + w * y - b)})
+repaired = Claim(
+    "eq-14/repaired",
+    "The state, for 3 ≤ d ≤ 2s + 1",
+    """Let cell p hold y + A, and the cell before it the nested ReLUs S so far. Clear that cell
+    with a large constant bias K. Then a layer with the filter (w, 1) moves both on by one cell,
+    as (14) wants. Form (5) allows these biases, since it ties no two cells together.""",
+    given=[d >= 3, d <= 2 * s + 1, *IS_CELL, p >= 0, p < d, y + A >= 0, S >= 0, w * S <= K],
+    formula=[
+        Eq(layer([w, 1], bias, state), next_state(i)),
+        Implies(And(*(s <= cell for cell in (i, p)), *(cell < d - s for cell in (i, p))), Eq(i, p)),
+    ],
+    origin="project",
+    expect="proved",
+)
+repaired.prove()
+
+
+# %%
+def fails_outside(d):
+    if d == 2:
+        net = PeriodicCNN([([1, 1], [0, 9])], readout=[1, 0])
+        return Ne(net.states([1, 1])[-1][1], 1)
+    bias = [0, 0, 9, 0, 0, 0]
+    return Ne(bias[2], bias[d - 2 - 1])
+
+
+repaired.illustrate(
+    """Both limits on d are needed. At d = 2 the cleared cell is the one that should receive
+    y + A = 1. At d = 6, s = 2, p = 3 the bias differs in cells 2 and 3, against form (5).""",
+    fails_outside,
+    d=[2, 6],
+)
+
+if __name__ == "__main__":
+    present(claim, repaired)

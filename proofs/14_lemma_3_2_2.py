@@ -1,0 +1,73 @@
+"""Lemma 3.2.2: the Fourier series of a ridge function."""
+
+# %%
+from _model import wave
+from sympy import Function, Rational, Sum, cos, oo, pi
+
+from symbolic_pcnn import Profile, Ridge
+from symbolic_pcnn.prover import Claim, Eq, Ne, integers, reals, sequences
+from symbolic_pcnn.report import present
+
+j, m, n = integers("j m n")
+t, u, x = reals("t u x")
+c = sequences("c")
+series = Eq(Function("phi")(u * x), Sum(c[m] * wave(m * u * x), (m, -oo, oo)))
+
+# %%
+claim = Claim(
+    "lemma-3.2.2",
+    "A ridge's spectrum",
+    """For a periodic φ with coefficients cₘ and any real vector u, φ(u·x) is a function on the
+    torus, and its frequencies m·u lie in Zᵈ.""",
+    display=[series],
+    origin="paper",
+    expect="refuted",
+)
+f = Ridge(cos(2 * pi * t), [Rational(1, 2)])
+[x1] = f.as_expr().free_symbols
+claim.refute(
+    "For u = ½ the values at 0 and 1 differ, though these are one point of the torus.",
+    {"phi": f.profile.as_expr(), "u": f.directions[0]},
+    yet=Ne(f.as_expr().subs(x1, 0), f.as_expr().subs(x1, 1)),
+    flaw="missing-hypothesis",
+    repair="lemma-3.2.2/repaired",
+)
+
+# %%
+repaired = Claim(
+    "lemma-3.2.2/repaired",
+    "The same, for an integer u ≠ 0",
+    """For φ in L² of the circle and a non-zero u in Zᵈ, φ(u·x) is in L² of the torus. Its
+    coefficient at m·u is cₘ, and all its other coefficients are 0.""",
+    display=[series],
+    origin="project",
+    expect="proved",
+)
+entry = integers("u_j")
+repaired.show(
+    "Moving a coordinate by an integer n moves t = u·x by an integer, which no wave notices.",
+    Eq(wave(m * (t + entry * n)), wave(m * t)),
+)
+repaired.show(
+    "A non-zero entry of u makes x ↦ u·x reach every t, and keeps the frequencies m·u apart.",
+    [Eq(entry * (t / entry), t), Ne(m * entry, n * entry)],
+    given=[Ne(entry, 0), Ne(m, n)],
+)
+repaired.cite("Haar measure", "So φ ↦ φ(u·x) keeps L² distances, and with them L² limits.")
+repaired.use("parseval", "The series of φ converges in L², so the displayed series does too.")
+
+
+def coefficients(u):
+    phi = Profile("1 + 2 cos(2 pi t) + sin(6 pi t)")
+    f = Ridge(phi, u)
+    multiples = {m: tuple(m * entry for entry in u) for m in phi.support()}
+    return [
+        Eq(f.support(), set(multiples.values())),
+        Eq([f.coefficient(k) for k in multiples.values()], [*map(phi.coefficient, multiples)]),
+    ]
+
+
+repaired.illustrate("The library's spectra follow it.", coefficients, u=[(1, 2), (2, 0, -4)])
+
+if __name__ == "__main__":
+    present(claim, repaired)

@@ -1,0 +1,118 @@
+"""Lemma 3.2.4: the discrete Fourier transform diagonalizes a circulant."""
+
+# %%
+from _model import IS_CELL, d, i, vector, wave
+from sympy import MatrixSymbol, Rational, Sum, conjugate, eye
+
+from symbolic_pcnn import Circulant
+from symbolic_pcnn.prover import Claim, Eq, Equivalent, Ne, define, integers, mod, reals, sequences
+from symbolic_pcnn.report import present
+
+ell, j, k, m, n, q = integers("ell j k m n q")
+w = sequences("w")
+omega = define("omega", n, wave(n / d))  # omega(n) is the paper's ωⁿ.
+C, D, F = (MatrixSymbol(name, d, d) for name in "CDF")
+v = MatrixSymbol("v^ell", d, 1)
+
+# %%
+eigenpairs = Claim(
+    "lemma-3.2.4/eigenpairs",
+    "Eigenvectors of a circulant",
+    """For every d ≥ 1 and every ℓ, the vector v with the entries ω^(iℓ) is an eigenvector of
+    C(w), with the eigenvalue Σₘ w[m] ω^(−mℓ). Here ω = exp(2πi/d).""",
+    display=[Eq(C * v, Sum(w[m] * wave(-m * ell / d), (m, 0, d - 1)) * v)],
+    origin="paper",
+    expect="proved",
+)
+eigenpairs.show(
+    "Row i of C(w) has tap m in column j. This pairs the taps with the columns, one to one.",
+    Equivalent(Eq(m, mod(i - j, d)), Eq(j, mod(i - m, d))),
+    given=[*IS_CELL, j >= 0, j < d, m >= 0, m < d],
+)
+eigenpairs.show(
+    "That column is i − m + qd for an integer q, and ωᵈ = 1. So the term of tap m splits.",
+    Eq(w[m] * omega((i - m + q * d) * ell), w[m] * omega(-m * ell) * omega(i * ell)),
+    given=d >= 1,
+)
+eigenpairs.cite("finite sums", "Sum over m, and take the factor ω^(iℓ) out.")
+eigenpairs.show("The vector is not 0, since its first entry is 1.", Eq(omega(0), 1), given=d >= 1)
+
+
+def eigenvectors(d):
+    circulant = Circulant(vector("w", d), d)
+    waves = [[wave(Rational(i * ell, d)) for i in range(d)] for ell in range(d)]
+    pairs = zip(circulant.eigenvalues(), waves, strict=True)
+    return [Eq(circulant @ v, [value * entry for entry in v]) for value, v in pairs]
+
+
+eigenpairs.illustrate("The library's eigenvalues are these.", eigenvectors, d=[2, 3, 4, 6])
+
+# %%
+claim = Claim(
+    "lemma-3.2.4",
+    "Diagonalizing a circulant",
+    """Let F have these eigenvectors as its columns, and let D hold the eigenvalues. Then
+    C(w) = F* D F.""",
+    display=[Eq(C, F.adjoint() * D * F)],
+    origin="paper",
+    expect="refuted",
+)
+shift = Circulant([0, 1], 3)
+matrix, (dft, diagonal) = shift.as_matrix(), shift.diagonalize()
+claim.show(
+    "The printed product is d times the transpose.", Eq(dft.H * diagonal * dft, 3 * matrix.T)
+)
+claim.refute(
+    "For the shift that is not C(w), and no rescaling of F makes it so.",
+    {"d": 3, "w": [0, 1, 0]},
+    yet=Ne(reals("scale") * matrix.T, matrix),
+    flaw="misprint",
+    repair="lemma-3.2.4/repaired",
+)
+
+# %%
+repaired = Claim(
+    "lemma-3.2.4/repaired",
+    "C = F D F* / d",
+    "For every d ≥ 1 and every real w, F F* = d·I and C(w) = F D F* / d.",
+    display=[Eq(C, F * D * F.adjoint() / d)],
+    origin="project",
+    expect="proved",
+)
+repaired.use(eigenpairs, "Column by column, C F = F D.")
+repaired.show(
+    "Entry (j, k) of F F* is the sum over ℓ of these terms. On the diagonal each term is 1.",
+    [
+        Eq(omega(j * ell) * conjugate(omega(k * ell)), omega((j - k) * ell)),
+        Eq(omega((j - j) * ell), 1),
+    ],
+    given=d >= 1,
+)
+repaired.show(
+    "With n = j − k, multiply by ωⁿ − 1. The sum telescopes, and its two ends cancel.",
+    [
+        Eq((omega(n) - 1) * omega(n * ell), omega(n * (ell + 1)) - omega(n * ell)),
+        Eq(omega(n * d) - omega(0), 0),
+    ],
+    given=d >= 1,
+)
+repaired.cite("finite sums", "So (ωⁿ − 1) times the entry is 0.")
+repaired.show(
+    "Off the diagonal, n/d is not an integer q.",
+    Ne(j - k, q * d),
+    given=[j >= 0, j < d, k >= 0, k < d, Ne(j, k)],
+)
+repaired.cite("period of the exponential", "So ωⁿ ≠ 1, the entry is 0, and F F* = d·I.")
+repaired.cite("linear algebra", "Multiply C F = F D by F*/d on the right.")
+
+
+def diagonalized(d):
+    circulant = Circulant(vector("w", d), d)
+    F, D = circulant.diagonalize()
+    return [Eq(F * F.H, d * eye(d)), Eq(circulant, F * D * F.H / d)]
+
+
+repaired.illustrate("The library's F and D do this.", diagonalized, d=[2, 3, 4])
+
+if __name__ == "__main__":
+    present(eigenpairs, claim, repaired)

@@ -1,0 +1,62 @@
+"""Equation (16): the product of the layers' matrices."""
+
+# %%
+from _model import d, i, vector
+from sympy import MatrixSymbol, symbols
+
+from symbolic_pcnn import Circulant
+from symbolic_pcnn.prover import Claim, Eq, Ne, integers, sequences
+from symbolic_pcnn.report import present
+
+F, C1, CJ, D1, DJ = (MatrixSymbol(name, d, d) for name in ("F", "C^1", "C^2", "D^1", "D^2"))
+
+# %%
+claim = Claim(
+    "eq-16",
+    "A product of circulants",
+    "The product of the layers' circulants is F* (∏ D) F. For two layers:",
+    display=[Eq(CJ * C1, F.adjoint() * DJ * D1 * F)],
+    origin="paper",
+    expect="refuted",
+)
+first, second = Circulant([1, 1], 3), Circulant([0, 1], 3)
+(dft, first_values), (_, second_values) = first.diagonalize(), second.diagonalize()
+printed = (dft.H * second_values * first_values * dft).expand(complex=True)
+claim.refute(
+    "This carries over the misprint in Lemma 3.2.4.",
+    {"d": 3, "w^1": [1, 1, 0], "w^2": [0, 1, 0]},
+    yet=Ne(second @ first, printed),
+    flaw="misprint",
+    repair="eq-16/repaired",
+)
+
+# %%
+repaired = Claim(
+    "eq-16/repaired",
+    "The product is F (∏ D) F* / d",
+    "For every d and any number of layers, the product is F (∏ D) F* / d. For two layers:",
+    display=[Eq(CJ * C1, F * DJ * D1 * F.adjoint() / d)],
+    origin="project",
+    expect="proved",
+)
+repaired.use("lemma-3.2.4/eigenpairs", "Every layer has the columns v of F as eigenvectors.")
+j, C = integers("j"), sequences("C")
+value, entry = symbols("lambda v_j")
+repaired.show(
+    "If the layers so far send v to λv, then λ comes out of each term of the next layer.",
+    Eq(C[i, j] * (value * entry), value * (C[i, j] * entry)),
+)
+repaired.cite("induction", "So the eigenvalues multiply: the product P has P F = F ∏ D.")
+repaired.use("lemma-3.2.4/repaired", "Multiply by F*/d, the inverse of F, on the right.")
+
+
+def product(d):
+    first, second = Circulant(vector("u", 2), d), Circulant(vector("v", 3), d)
+    (F, D1), (_, D2) = first.diagonalize(), second.diagonalize()
+    return Eq(second @ first, F * D2 * D1 * F.H / d)
+
+
+repaired.illustrate("The library's products agree.", product, d=[2, 3, 4])
+
+if __name__ == "__main__":
+    present(claim, repaired)

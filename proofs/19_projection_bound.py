@@ -1,0 +1,49 @@
+"""The estimate inside the proof of Theorem 3.2.6, which is right for functions in H_Λ."""
+
+# %%
+from _model import norm
+from sympy import Function, symbols
+
+from symbolic_pcnn import Lattice, Ridge
+from symbolic_pcnn.prover import Claim, Eq, Ge, reals
+from symbolic_pcnn.report import present
+
+f, g = symbols("f g")
+
+claim = Claim(
+    "projection-bound",
+    "Distance to H_Λ",
+    """For f in L² of the torus and every g in H_Λ, ‖f − g‖² is at least the sum of |f̂(k)|² over
+    k outside Λ. The projection of f onto H_Λ attains this.""",
+    display=[Ge(norm(f - g), norm(f - Function("P_Lambda")(f)))],
+    origin="paper",
+    expect="proved",
+)
+
+# %%
+claim.use("parseval", "‖f − g‖² is the sum of |f̂(k) − ĝ(k)|², and ĝ is 0 outside Λ.")
+a, b, u, v = reals("a b u v")
+term = (a - u) ** 2 + (b - v) ** 2
+claim.show(
+    "Write f̂(k) = a + ib and ĝ(k) = u + iv. Outside Λ the term is |f̂(k)|².",
+    Eq(term, a**2 + b**2),
+    given=[Eq(u, 0), Eq(v, 0)],
+)
+claim.show(
+    "Inside Λ it is at least 0, and it is 0 for the projection.",
+    [Ge(term, 0), Eq(term.subs({u: a, v: b}), 0)],
+)
+claim.cite("series", "Add the terms.")
+
+
+# %%
+def distance(q):
+    f, lattice = Ridge("cos(2 pi t) + 3 cos(4 pi t) + 5", [1, 1]), Lattice([[q, 0], [0, 1]])
+    outside = sum(abs(f.coefficient(k)) ** 2 for k in f.support() if k not in lattice)
+    return Eq(f.distance_to(lattice) ** 2, outside)
+
+
+claim.illustrate("The library's distance is this sum.", distance, q=range(1, 4))
+
+if __name__ == "__main__":
+    present(claim)

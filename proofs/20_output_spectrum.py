@@ -1,0 +1,60 @@
+"""The key step in the proof of Theorem 3.2.6: every output is said to lie in H_Λ."""
+
+# %%
+from _model import in_cube, lies_outside, member, network_lattice, output, point, wave, weights
+from sympy import I, cos, pi, sin
+
+from symbolic_pcnn import PeriodicCNN, Ridge
+from symbolic_pcnn.prover import Claim, Eq, Implies, Ne, integers, reals, sequences
+from symbolic_pcnn.report import present
+
+k = integers("k")
+inside = Implies(Ne(sequences("c")[k], 0), member(k))
+
+# %%
+claim = Claim(
+    "output-spectrum",
+    "Every output lies in H_Λ",
+    """The Fourier coefficients cₖ of a network's output vanish outside the group Λ that its filter
+    supports generate. Tap k stands for the vector k·e₁, as in Section 3.3.""",
+    display=[inside],
+    origin="paper",
+    expect="refuted",
+)
+net = PeriodicCNN([([2, 1, 1], 0)], readout=["-1/4", "3/4", "-1/4"])
+x, e2 = point(3), (0, 1, 0)
+claim.show("Here Λ = Z·e₁.", Eq(network_lattice(net).basis, [(1, 0, 0)]))
+claim.show("The frequency e₂ lies outside Λ.", lies_outside(e2, network_lattice(net)))
+claim.refute(
+    """One layer returns x₂ on the whole cube, and its coefficient at e₂ is not 0. The proof
+    confuses the frequencies of the cell index with those of x.""",
+    weights(net),
+    given=in_cube(x),
+    yet=[Eq(output(net), x[1]), Ne(Ridge("t", e2).coefficient(e2), 0)],
+    repair="output-spectrum/repaired",
+)
+
+# %%
+repaired = Claim(
+    "output-spectrum/repaired",
+    "Outputs of encoded inputs",
+    """Feed the network the features cos 2πk·x and sin 2πk·x, for k in a finite set, in place of x.
+    Then every output lies in H_Λ, where Λ is the group that these k generate. The filter supports
+    play no part.""",
+    display=[inside],
+    origin="project",
+    expect="proved",
+)
+t = reals("t")
+repaired.show(
+    "The features have the frequencies ±k alone; t stands for k·x.",
+    [
+        Eq(cos(2 * pi * t), (wave(t) + wave(-t)) / 2),
+        Eq(sin(2 * pi * t), (wave(t) - wave(-t)) / 2 / I),
+    ],
+)
+repaired.cite("continuity on compact sets", "An output is a bounded function of the features.")
+repaired.use("theorem-B", "Such a function has its frequencies in Λ, as the features do.")
+
+if __name__ == "__main__":
+    present(claim, repaired)

@@ -1,0 +1,55 @@
+"""Theorem 3.2.6: the paper's impossibility theorem."""
+
+# %%
+from _model import in_cube, norm, output, point, tent_network, weights
+from sympy import Min, symbols
+
+from symbolic_pcnn import Profile
+from symbolic_pcnn.prover import Claim, Eq, Ge, Ne, reals
+from symbolic_pcnn.report import present
+
+f, g, epsilon = symbols("f g epsilon")
+
+# %%
+claim = Claim(
+    "theorem-3.2.6",
+    "The impossibility theorem",
+    """Let d ≥ 3, let φ have a non-zero Fourier coefficient, and let u be supported on the first
+    d − 2 coordinates. Then some ε > 0 keeps every network output g at L² distance at least ε
+    from f(x) = φ(u·x).""",
+    display=[Ge(norm(f - g), epsilon), epsilon > 0],
+    origin="paper",
+    expect="refuted",
+)
+t, x, net = reals("t"), point(3), tent_network()
+tent, u = Min(t, 1 - t), (1, 0, 0)
+claim.show(
+    """No reading saves the statement. The profile is continuous on the circle, the network below
+    has no zero tap, and the statement assumes nothing about Λ.""",
+    [Eq(tent.subs(t, 0), tent.subs(t, 1)), *(Ne(tap, 0) for taps, _ in net.layers for tap in taps)],
+)
+claim.refute(
+    "Three layers compute the tent of x₁ on the whole cube, so the distance is 0.",
+    {"phi": tent, "u": u, **weights(net)},
+    meets=[Ge(net.width, 3), Ne(Profile(tent).coefficient(1), 0), Eq(u[net.width - 2 :], (0, 0))],
+    given=in_cube(x),
+    yet=Eq(output(net), tent.subs(t, x[0])),
+    repair="theorem-3.2.6/repaired",
+)
+
+# %%
+repaired = Claim(
+    "theorem-3.2.6/repaired",
+    "Two true impossibilities",
+    """Two obstructions do exist. If the inputs are encoded with frequencies in a group Λ, no
+    network comes closer to φ(u·x) in L² than H_Λ does. With raw inputs, no network comes closer
+    than ½ to ∏ sin²(πxᵢ) in the sup norm; that function needs all d variables.""",
+    display=[Ge(norm(f - g), epsilon), epsilon > 0],
+    origin="project",
+    expect="checked",
+)
+repaired.use("theorem-B", "The first is the lattice bound.")
+repaired.use("theorem-D", "The second is the boundary principle.")
+
+if __name__ == "__main__":
+    present(claim, repaired)

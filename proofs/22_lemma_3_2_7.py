@@ -1,0 +1,64 @@
+"""Lemma 3.2.7: the impossibility theorem with the hypothesis u ∉ Λ."""
+
+# %%
+from _model import (
+    in_cube,
+    lies_outside,
+    network_lattice,
+    norm,
+    output,
+    point,
+    tent_network,
+    weights,
+)
+from sympy import Function, Min, symbols
+
+from symbolic_pcnn import Lattice, Ridge
+from symbolic_pcnn.prover import Claim, Eq, Ge, Gt, Le, reals
+from symbolic_pcnn.report import present
+
+f, g = symbols("f g")
+outside_part = norm(f - Function("P_Lambda")(f))
+
+# %%
+claim = Claim(
+    "lemma-3.2.7",
+    "Impossibility for u outside Λ",
+    """Let u in Zᵈ have at most d − 2 non-zero entries and lie outside Λ. Then every output g is at
+    least as far from f(x) = φ(u·x) as H_Λ is, and that distance is positive.""",
+    display=[Ge(norm(f - g), outside_part), Gt(outside_part, 0)],
+    origin="paper",
+    expect="refuted",
+)
+even = Lattice([[2, 0, 0]])
+claim.show(
+    "The distance need not be positive: take Λ = 2Z·e₁, u = e₁ and φ(t) = cos 4πt.",
+    [*lies_outside((1, 0, 0), even), Eq(Ridge("cos(4 pi t)", (1, 0, 0)).distance_to(even), 0)],
+)
+t, x, net = reals("t"), point(3), tent_network(cell=1)
+tent, u, lattice = Min(t, 1 - t), (0, 1, 0), network_lattice(net)
+claim.refute(
+    """Nor is it a lower bound. Turn the tent network by one cell: it has error 0 on the whole cube,
+    while H_Λ is a positive distance away.""",
+    {"phi": tent, "u": u, **weights(net)},
+    meets=[Le(sum(entry != 0 for entry in u), net.width - 2), *lies_outside(u, lattice)],
+    given=in_cube(x),
+    yet=[Eq(output(net), tent.subs(t, x[1])), Gt(Ridge(tent, u).distance_to(lattice), 0)],
+    repair="lemma-3.2.7/repaired",
+)
+
+# %%
+repaired = Claim(
+    "lemma-3.2.7/repaired",
+    "The bound for encoded inputs",
+    """If the inputs are encoded with frequencies in Λ, the bound holds for every non-zero u in Zᵈ.
+    It is positive exactly when cₘ ≠ 0 for some m that the order of u in Zᵈ/Λ does not divide.""",
+    display=[Ge(norm(f - g), outside_part)],
+    origin="project",
+    expect="proved",
+)
+repaired.use("theorem-B", "The squared bound is the sum of |cₘ|² over those m.")
+repaired.cite("series", "Such a sum is positive exactly when one of its terms is.")
+
+if __name__ == "__main__":
+    present(claim, repaired)

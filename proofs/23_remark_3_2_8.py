@@ -1,0 +1,50 @@
+"""Remark 3.2.8: variation in two or more directions is said to be out of reach."""
+
+# %%
+from _model import in_cube, norm, output, point, weights
+from sympy import Function, Rational, symbols
+
+from symbolic_pcnn import PeriodicCNN
+from symbolic_pcnn.prover import Claim, Eq, Ge, Lt, Ne
+from symbolic_pcnn.report import present
+
+F = Function("F")
+g, epsilon, t1, t2 = symbols("g epsilon t1 t2")
+
+# %%
+claim = Claim(
+    "remark-3.2.8",
+    "Two directions are too many",
+    """Periodic CNNs cannot approximate a function that varies in a subspace of dimension two
+    or more.""",
+    display=[Ge(norm(F(t1, t2) - g), epsilon), epsilon > 0],
+    origin="paper",
+    expect="refuted",
+)
+x, half = point(4), Rational(1, 2)
+target = abs(x[0] - half) + abs(x[2] - half) - 1
+net = PeriodicCNN([([1], [0, 1, 0, 1]), ([1, 1], [0, half, 0, half])], readout=[-1, 2, -1, 2])
+gradients = [[target.diff(v).subs({x[0]: 1, x[2]: side}) for v in (x[0], x[2])] for side in (0, 1)]
+(a, b), (c, d) = gradients
+claim.refute(
+    "This target has two independent gradients, yet two layers compute it on the whole cube.",
+    {"f": target, **weights(net)},
+    meets=Ne(a * d - b * c, 0),
+    given=in_cube(x),
+    yet=Eq(output(net), target),
+    repair="remark-3.2.8/repaired",
+)
+
+# %%
+repaired = Claim(
+    "remark-3.2.8/repaired",
+    "Up to d − 1 directions work",
+    "A continuous function that varies in a subspace of dimension below d can be approximated.",
+    display=[Lt(norm(F(t1, t2) - g), epsilon)],
+    origin="project",
+    expect="checked",
+)
+repaired.use("theorem-C", "Such a function is F(Ax), where the rows of A span the subspace.")
+
+if __name__ == "__main__":
+    present(claim, repaired)

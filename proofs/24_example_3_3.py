@@ -1,0 +1,147 @@
+"""Section 3.3: the example f(x) = cos 2πu·x + cos 4πu·x, with u = e₁ + 2e₂."""
+
+# %%
+from itertools import product
+
+from _model import network_lattice, norm, proven_error, wave
+from sympy import Function, Piecewise, Rational, Symbol, cos, pi, symbols
+
+from symbolic_pcnn import Lattice, Profile, Ridge, ridge_network
+from symbolic_pcnn.prover import Claim, Eq, Ge, Lt, Ne, define, integers, reals
+from symbolic_pcnn.report import present
+
+t, m = reals("t"), integers("m")
+phi = cos(2 * pi * t) + cos(4 * pi * t)
+f, g, epsilon = symbols("f g epsilon")
+spectrum = Function("supp")(Symbol("fhat"))
+
+
+def padded(head, d):
+    return (*head, *[0] * (d - len(head)))
+
+
+# %%
+as_printed = set(product((1, -1), (2, -2)))
+support = Claim(
+    "example-3.3/support",
+    "The example's frequencies",
+    "The Fourier support of f is the set of vectors (±1, ±2, 0, …, 0). Its first two entries:",
+    display=[Eq(spectrum, as_printed)],
+    origin="paper",
+    expect="refuted",
+)
+support.refute(
+    "The support holds 2u = (2, 4, 0) and not (1, −2, 0). The paper's own ±u, ±2u is right.",
+    {"d": 3, "u": (1, 2, 0)},
+    yet=Ne(Ridge(phi, (1, 2, 0)).support(), {padded(k, 3) for k in as_printed}),
+    flaw="misprint",
+    repair="example-3.3/support/repaired",
+)
+
+# %%
+frequencies = {(n, 2 * n) for n in (-2, -1, 1, 2)}
+support_repaired = Claim(
+    "example-3.3/support/repaired",
+    "The support is ±u, ±2u",
+    """For every d ≥ 2 the support of f is ±(1, 2, 0, …, 0), ±(2, 4, 0, …, 0). The four
+    coefficients are ½, and the norm is 1.""",
+    display=[Eq(spectrum, frequencies)],
+    origin="project",
+    expect="proved",
+)
+coefficients = {n: Profile(phi).coefficient(n) for n in (-2, -1, 1, 2)}
+support_repaired.show(
+    "The profile is a sum of four waves, each with the coefficient ½.",
+    [
+        Eq(phi, sum(c * wave(n * t) for n, c in coefficients.items())),
+        Eq([*coefficients.values()], [Rational(1, 2)] * 4),
+    ],
+)
+support_repaired.use("lemma-3.2.2/repaired", "So f has these coefficients at ±u and ±2u.")
+support_repaired.show("Their squares add up to 1.", Eq(sum(c**2 for c in coefficients.values()), 1))
+support_repaired.use("parseval", "That is the squared norm.")
+support_repaired.illustrate(
+    "The library finds this support.",
+    lambda d: Eq(Ridge(phi, padded((1, 2), d)).support(), {padded(k, d) for k in frequencies}),
+    d=range(2, 7),
+)
+
+# %%
+distance = Claim(
+    "example-3.3/distance",
+    "The example's distance to H_Λ",
+    "For every d ≥ 2 and Λ = Z·e₁, the distance from f to H_Λ is 1.",
+    display=[Eq(norm(f - Function("P_Lambda")(f)), 1)],
+    origin="paper",
+    expect="proved",
+)
+distance.use(support_repaired, "f has norm 1, and its frequencies are m·u with m ≠ 0.")
+distance.show("Their second entry is not 0, so none is in Λ.", Ne(2 * m, 0), given=Ne(m, 0))
+distance.use("projection-bound", "So the distance is the whole norm.")
+distance.illustrate(
+    "The library finds this distance.",
+    lambda d: Eq(Ridge(phi, padded((1, 2), d)).distance_to(Lattice([padded([1], d)])), 1),
+    d=range(2, 7),
+)
+
+# %%
+claim = Claim(
+    "example-3.3",
+    "No network comes near the example",
+    "Every periodic CNN g with Λ = Z·e₁ is at L² distance at least 1 from f.",
+    display=[Ge(norm(f - g), 1)],
+    origin="paper",
+    expect="refuted",
+)
+u = (1, 2, 0, 0)
+knots = [Rational(j, 6) for j in range(19)]
+values = [phi.subs(t, knot) for knot in knots]
+net = ridge_network(u, knots, values)
+
+
+def piece(j):
+    return values[j] + 6 * (values[j + 1] - values[j]) * (t - knots[j])
+
+
+line = define(
+    "line", t, Piecewise(*((piece(j), t <= knots[j + 1]) for j in range(17)), (piece(17), True))
+)
+claim.show(
+    """Take Construction A on 18 pieces of length 1/6. The certificate checker derives its function
+    from the weights, piece by piece. Its distance from the broken line on the whole cube is 0.""",
+    Eq(proven_error(net, Ridge(line.body, u), box=(0, 1), bound=0), 0),
+)
+claim.show("The broken line has period 1.", Eq(line(t + 1), line(t)), given=[t >= 0, t <= 2])
+claim.use("lemma-3.2.2/repaired", "So the error on the torus has the norm of φ − line on [0, 1).")
+squared_error = Profile(phi - line.body).norm_squared()
+claim.show("Integrate exactly.", Eq(squared_error, Rational(5, 3) - 63 / (4 * pi**2)))
+claim.refute(
+    "This network of width 4 has Λ = Z·e₁, and its L² error is below 0.27.",
+    {"u": u, "depth": net.depth, "values": values[:7]},
+    meets=Eq(network_lattice(net).basis, [(1, 0, 0, 0)]),
+    yet=Lt(squared_error, Rational(27, 100) ** 2),
+    repair="example-3.3/repaired",
+)
+
+# %%
+repaired = Claim(
+    "example-3.3/repaired",
+    "Any accuracy is reachable",
+    "For every d ≥ 2 and ε > 0, some periodic CNN g is within ε of f in L².",
+    display=[Lt(norm(f - g), epsilon)],
+    origin="project",
+    expect="proved",
+)
+repaired.use(
+    "theorem-3.1.3", "f is a continuous ridge function, so some g is within ε/2 on the cube."
+)
+error, epsilon = reals("e epsilon")
+repaired.show(
+    "The squared error is then small at every point.",
+    error**2 <= epsilon**2 / 4,
+    given=abs(error) <= epsilon / 2,
+)
+repaired.cite("Haar measure", "So is its integral.")
+
+if __name__ == "__main__":
+    present(support, support_repaired, distance, claim, repaired)

@@ -1,0 +1,60 @@
+"""The abstract's dichotomy: d − 1 linear variables are possible, and d − 2 or fewer are not."""
+
+# %%
+from _model import in_cube, norm, output, point, tent_network, weights
+from sympy import Function, Min, symbols
+
+from symbolic_pcnn.prover import Claim, Eq, Ge, Le, Lt
+from symbolic_pcnn.report import present
+
+A, g, x, epsilon = symbols("A g x epsilon")
+distance = norm(Function("F")(A * x) - g)
+
+# %%
+upper = Claim(
+    "abstract/d-1",
+    "d − 1 variables are possible",
+    """Periodic CNNs of width d approximate every continuous function of d − 1 linear variables.
+    The paper's own proof treats one direction a·x only.""",
+    display=[Lt(distance, epsilon)],
+    origin="paper",
+    expect="checked",
+)
+upper.use("theorem-C", "This project's Theorem C supplies the other directions.")
+
+# %%
+lower = Claim(
+    "abstract/d-2",
+    "d − 2 variables are impossible",
+    "Periodic CNNs of width d cannot approximate functions of d − 2 or fewer linear variables.",
+    display=[Ge(distance, epsilon), epsilon > 0],
+    origin="paper",
+    expect="refuted",
+)
+lower.use("theorem-3.1.3", "For d ≥ 3, every ridge function is such a function, and is reached.")
+net, x = tent_network(), point(3)
+tent = Min(x[0], 1 - x[0])
+lower.refute(
+    "This function of d − 2 = 1 variable is even computed exactly.",
+    {"f": tent, **weights(net)},
+    meets=Le(len(tent.free_symbols), net.width - 2),
+    given=in_cube(x),
+    yet=Eq(output(net), tent),
+    repair="abstract/d-2/repaired",
+)
+
+# %%
+repaired = Claim(
+    "abstract/d-2/repaired",
+    "The boundary is at d variables",
+    """Every continuous function of at most d − 1 linear variables is a uniform limit of periodic
+    CNNs of width d. Some continuous functions of d variables are not.""",
+    display=[Lt(distance, epsilon), Lt(Function("rank")(A), symbols("d"))],
+    origin="project",
+    expect="checked",
+)
+repaired.use("theorem-C", "Up to d − 1 variables are possible.")
+repaired.use("theorem-D", "∏ sin²(πxᵢ) stays at distance ½.")
+
+if __name__ == "__main__":
+    present(upper, lower, repaired)

@@ -1,0 +1,81 @@
+"""Theorem B, of this project: the lattice bound, under the hypothesis that makes it true."""
+
+# %%
+from _model import norm
+from sympy import Function, Rational, Sum, cos, oo, pi, sin, symbols
+
+from symbolic_pcnn import Lattice, Ridge
+from symbolic_pcnn.prover import Claim, Eq, Ge, integers, reals, sequences
+from symbolic_pcnn.report import present
+
+a, j, m, q, r = integers("a j m q r")
+c, u = sequences("c u")
+f, g = symbols("f g")
+everywhere = (m, -oo, oo)
+
+claim = Claim(
+    "theorem-B",
+    "The lattice bound",
+    """Let Λ be a subgroup of Zᵈ, and let a network's input features have their frequencies in Λ.
+    Let g in L² be any measurable function of the features, so of any depth and activation. Then g
+    lies in H_Λ. Let f(x) = φ(u·x) with u ≠ 0 in Zᵈ, and let q be the order of u in Zᵈ/Λ. Then
+    ‖f − g‖² is at least the sum of |cₘ|² over the m that q does not divide: all m ≠ 0 if q is
+    infinite. Raw inputs x do not meet the hypothesis.""",
+    display=[
+        Ge(norm(f - g) ** 2, Sum(abs(c[m]) ** 2, everywhere) - Sum(abs(c[q * m]) ** 2, everywhere))
+    ],
+    origin="project",
+    expect="proved",
+)
+
+# %% The output has its frequencies in Λ
+claim.use("shift-criterion", "Every period τ of Λ fixes each feature.")
+feature, network = Function("feature", real=True), Function("G", real=True)
+x, tau = reals("x tau")
+claim.show(
+    "So τ fixes any function G of the features, taken one argument at a time.",
+    Eq(network(feature(x + tau)), network(feature(x))),
+    given=Eq(feature(x + tau), feature(x)),
+)
+claim.use("shift-criterion", "So g lies in H_Λ.")
+
+# %% The target has these frequencies outside Λ
+claim.use("lemma-3.2.2/repaired", "The coefficient of f at m·u is cₘ, and it has no others.")
+claim.cite("division with remainder", "For a finite q, write m = aq + r with 0 ≤ r < q.")
+claim.show(
+    "Then m·u and r·u differ by a multiple of q·u, coordinate by coordinate.",
+    Eq(m * u[j] - r * u[j], a * (q * u[j])),
+    given=Eq(m, a * q + r),
+)
+claim.use(
+    "lemma-3.2.3",
+    """That multiple lies in Λ, so m·u does exactly when r·u does. As q is least, that means r = 0.
+    For an infinite q, only m = 0 gives a member.""",
+)
+claim.use("projection-bound", "The coefficients outside Λ bound the distance from below.")
+
+# %%
+lattice, direction = Lattice([[1, 1], [1, -1]]), (1, 2)
+target = Ridge("cos(2 pi t) + cos(4 pi t)", direction)
+x1, x2 = reals("x1 x2")
+
+
+def example(k):
+    angle = 2 * pi * (k[0] * x1 + k[1] * x2)
+    shifted = angle + pi * (k[0] + k[1])
+    return [
+        Eq([cos(shifted), sin(shifted)], [cos(angle), sin(angle)]),
+        Eq(lattice.order(direction), 2),
+        Eq(target.distance_to(lattice) ** 2, Rational(1, 2)),
+    ]
+
+
+claim.illustrate(
+    """Encode x by the cosine and sine for these two k. The shift (½, ½) fixes the features, u =
+    (1, 2) has order 2, and the squared bound for the profile of Section 3.3 is ½.""",
+    example,
+    k=[(1, 1), (1, -1)],
+)
+
+if __name__ == "__main__":
+    present(claim)

@@ -1,0 +1,67 @@
+"""Theorem F, of this project: no network beats an exponential rate for x₁²."""
+
+# %%
+from _model import d, norm
+from sympy import Max, Rational, Symbol
+
+from symbolic_pcnn import folding_network
+from symbolic_pcnn.prover import Claim, Eq, Ge, Implies, Or, integers, reals, relu
+from symbolic_pcnn.report import present
+
+J = integers("J")
+a, b, h, t, u = reals("a b h t u")
+
+claim = Claim(
+    "theorem-F",
+    "A lower bound on depth",
+    """Every periodic CNN of width d and depth J has a sup error of at least 1/(8(d + 1)^(2J)) for
+    x₁² on the unit cube. With Theorem E, the depth needed for the error ε is of the order
+    log(1/ε), for each fixed d ≥ 4.""",
+    display=[Ge(norm(Symbol("x1") ** 2 - Symbol("g")), 1 / (8 * (d + 1) ** (2 * J)))],
+    origin="project",
+    expect="proved",
+)
+
+# %% Few pieces
+claim.show(
+    """Follow the edge x = t·e₁. On a piece where the earlier layers are affine, a cell sees at + b.
+    Its ReLU is affine on each side of one cut u: the root, or any point if a = 0.""",
+    [
+        Implies(t >= u, Eq(relu(a * t + b), relu(a * u + b) + relu(a) * (t - u))),
+        Implies(t <= u, Eq(relu(a * t + b), relu(a * u + b) + relu(-a) * (u - t))),
+    ],
+    given=Or(Eq(a, 0), Eq(a * u + b, 0)),
+)
+pieces, bound, cuts = integers("n N cuts")
+claim.show(
+    "So the d cells of a layer cut each of the n pieces at most d times.",
+    pieces + cuts <= (d + 1) * bound,
+    given=[d >= 2, pieces >= 1, pieces <= bound, cuts <= d * pieces],
+)
+claim.cite("induction", "The output has at most N = (d + 1)^J pieces.")
+claim.cite("finite sums", "Their lengths add up to 1, so one has a length h of at least 1/N.")
+
+# %% A line is far from a parabola
+first, middle, last = ((t + step) ** 2 - (a * (t + step) + b) for step in (0, h / 2, h))
+claim.show(
+    "On that piece the errors at the ends and in the middle have this second difference.",
+    Eq(first - 2 * middle + last, h**2 / 2),
+)
+e0, e1, e2, N = reals("e0 e1 e2 N")
+claim.show(
+    "So one of the three is large.",
+    Max(abs(e0), abs(e1), abs(e2)) >= 1 / (8 * N**2),
+    given=[Eq(e0 - 2 * e1 + e2, h**2 / 2), N >= 1, h * N >= 1],
+)
+
+
+# %%
+def folded(m):
+    net, worst = folding_network(4, m), Rational(1, 2 ** (m + 1))
+    return Ge(net([worst, 0, 0, 0]) - worst**2, Rational(1, 8 * 5 ** (2 * net.depth)))
+
+
+claim.illustrate("The folding networks of width 4 respect it, by far.", folded, m=range(6))
+
+if __name__ == "__main__":
+    present(claim)
