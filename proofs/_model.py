@@ -108,7 +108,8 @@ class norm(sp.Function):
         return rf"\left\|{printer._print(self.args[0])}\right\|" + (f"^{{{exp}}}" if exp else "")
 
     def _pretty(self, printer: Any) -> prettyForm:
-        return prettyForm(*printer._print(self.args[0]).parens("‖", "‖"))
+        barred = prettyForm(*printer._print(self.args[0]).parens("|", "|"))
+        return prettyForm(*barred.parens("|", "|"))
 
 
 class member(sp.logic.boolalg.BooleanFunction):
