@@ -185,8 +185,8 @@ def header(*cells: str) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--sympy-limit", type=int, default=15, metavar="SECONDS")
-    parser.add_argument("--growth-limit", type=int, default=90, metavar="SECONDS")
+    parser.add_argument("--sympy-limit", type=int, default=10, metavar="SECONDS")
+    parser.add_argument("--growth-limit", type=int, default=60, metavar="SECONDS")
     options = parser.parse_args()
     if shutil.which("gp") is None:
         sys.exit("this needs PARI/GP (Debian: apt install pari-gp)")

@@ -50,8 +50,8 @@ class Divisor:
 
     def __init__(self, rational: fmpq_poly, pieces: Iterable[Piece] = ()) -> None:
         left: list[Piece] = []
-        for coefficients, group in groupby(sorted(pieces), key=lambda piece: piece.coefficients):
-            counts = Counter(group)
+        for kin in _by_polynomial(pieces):
+            counts, coefficients = Counter(kin), kin[0].coefficients
             whole = min(counts.values()) if len(counts) == roots_of(coefficients).count else 0
             if whole:
                 rational = rational * fmpq_poly(list(coefficients), coefficients[-1]) ** whole
@@ -141,6 +141,10 @@ class RootTap(sp.AtomicExpr):
         return f"RootTap{text((self._pieces, self._k))}"
 
 
+def _by_polynomial(pieces: Iterable[Piece]) -> list[Pieces]:
+    return [tuple(kin) for _, kin in groupby(sorted(pieces), key=lambda piece: piece.coefficients)]
+
+
 def _degree(pieces: Pieces) -> int:
     return sum(piece.degree for piece in pieces)
 
@@ -180,8 +184,7 @@ def _tap(pieces: Pieces, k: int) -> sp.Expr:
     size, coefficients = _degree(pieces), pieces[0].coefficients
     if not 0 <= k < size:
         return sp.Integer(k == size)
-    is_alone = all(piece.coefficients == coefficients for piece in pieces)
-    if is_alone and len(set(pieces)) == len(pieces) and radicals.is_small(coefficients):
+    if radicals.is_small(coefficients) and _by_polynomial(set(pieces)) == [pieces]:
         ball = _product(pieces, radicals.PRECISION)[k].real
         if (closed := radicals.in_radicals(coefficients, size, k, ball)) is not None:
             return closed
@@ -196,7 +199,7 @@ def _tap(pieces: Pieces, k: int) -> sp.Expr:
     while len(pieces) == 1 or bits <= _ZERO_SEARCH_BITS + 4 * size:
         if not _product(pieces, bits)[k].real.contains(0):
             return RootTap(pieces, k)
-        if is_alone and k % _rotation_order(pieces, bits):
+        if k % gcd(*(_rotation_order(kin, bits) for kin in _by_polynomial(pieces))):
             return sp.S.Zero
         bits *= 2
     # Tiny or zero, and we cannot tell which: a sum of products is exact either way.
@@ -206,7 +209,7 @@ def _tap(pieces: Pieces, k: int) -> sp.Expr:
 
 @lru_cache(maxsize=256)
 def _rotation_order(pieces: Pieces, bits: int) -> int:
-    """The largest q for which the product of the pieces is seen to be a polynomial in z^q."""
+    """The largest q for which pieces of one polynomial are seen to give a polynomial in z^q."""
     roots = roots_of(pieces[0].coefficients)
     counts = Counter(piece.root for piece in pieces)
     every = [(r, counts[i]) for i in range(roots.count) for r in roots.with_conjugate(i, bits)]

@@ -7,6 +7,7 @@ Aberth's iteration looks for the roots, and ball arithmetic certifies what it fi
 from __future__ import annotations
 
 import cmath
+from contextlib import suppress
 from itertools import pairwise
 
 from flint import acb, acb_poly, arb, ctx, fmpz_poly
@@ -14,22 +15,52 @@ from flint import acb, acb_poly, arb, ctx, fmpz_poly
 # So much room around each root makes Newton's iteration converge to it at once.
 _ROOM = 4
 _SWEEPS = 100
+_BLOCK = 48
 
 
-def isolate(polynomial: fmpz_poly) -> tuple[list[acb], list[acb], int]:
+class BallPolynomial:
+    """An integer polynomial, evaluated in blocks.
+
+    Each step of Horner's rule can widen a complex box by √2, so few steps in a row are best.
+    """
+
+    def __init__(self, polynomial: fmpz_poly) -> None:
+        self.exact = polynomial
+        self._value, self._slope = _blocks(polynomial), _blocks(polynomial.derivative())
+
+    def value(self, x: acb) -> acb:
+        return _evaluate(self._value, x)
+
+    def slope(self, x: acb) -> acb:
+        return _evaluate(self._slope, x)
+
+    def box(self, x: acb, room: int = 1) -> acb:
+        """A box around x that holds a root, because p′/p is the sum of 1/(x − root)."""
+        radius = (room * self.exact.degree() * self.value(x) / self.slope(x)).abs_upper()
+        return x + acb(arb(0, radius), arb(0, radius))
+
+
+def _blocks(polynomial: fmpz_poly) -> list[acb_poly]:
+    taps = list(map(acb, polynomial.coeffs()))
+    return [acb_poly(taps[k : k + _BLOCK]) for k in range(0, len(taps), _BLOCK)]
+
+
+def _evaluate(blocks: list[acb_poly], x: acb) -> acb:
+    return acb_poly([block(x) for block in blocks])(x**_BLOCK)
+
+
+def isolate(p: BallPolynomial) -> tuple[list[acb], list[acb], int]:
     """Boxes around the real roots, boxes around the roots above them, and the precision used.
 
     Each box holds exactly one root. The polynomial must not vanish at 0.
     """
     bits = 128
     with ctx.workprec(bits):
-        points = _first_guesses(acb_poly(polynomial).coeffs())
+        points = _first_guesses(acb_poly(p.exact).coeffs())
     while True:
         with ctx.workprec(bits):
-            p = acb_poly(polynomial)
-            slope = p.derivative()
-            _polish(p, slope, points)
-            boxes = [box(x, _ROOM * root_distance(p, slope, x)) for x in points]
+            _polish(p, points)
+            boxes = [p.box(x, _ROOM) for x in points]
             # Each of the n boxes holds a root. If they are disjoint, each holds just one.
             crowds = _crowds(boxes)
             real = [b for b in boxes if b.imag.contains(0)]
@@ -40,16 +71,7 @@ def isolate(polynomial: fmpz_poly) -> tuple[list[acb], list[acb], int]:
         bits *= 2
         with ctx.workprec(bits):
             for crowd in crowds:
-                _zoom(acb_poly(polynomial), points, crowd)
-
-
-def root_distance(p: acb_poly, slope: acb_poly, x: acb) -> arb:
-    """Some root is at most this far from x, because p′/p is the sum of 1/(x − root)."""
-    return (p.degree() * p(x) / slope(x)).abs_upper()
-
-
-def box(centre: acb, radius: arb) -> acb:
-    return centre + acb(arb(0, radius), arb(0, radius))
+                _zoom(acb_poly(p.exact), points, crowd)
 
 
 def _first_guesses(coefficients: list[acb]) -> list[acb]:
@@ -73,17 +95,17 @@ def _first_guesses(coefficients: list[acb]) -> list[acb]:
     ]
 
 
-def _polish(p: acb_poly, slope: acb_poly, points: list[acb]) -> None:
+def _polish(p: BallPolynomial, points: list[acb]) -> None:
     """Moves each point until it is as close to a root as the precision can tell."""
     floats = list(map(complex, points))
     moving = list(range(len(points)))
     for _ in range(_SWEEPS):
         unsettled = []
         for i in moving:
-            value = p(points[i])
+            value = p.value(points[i])
             if value.contains(0):
                 continue
-            pull = slope(points[i]).mid() / value.mid()
+            pull = p.slope(points[i]).mid() / value.mid()
             step = (1 / (pull - _repulsion(points, floats, i))).mid()
             settled = points[i].abs_upper() / 2 ** (ctx.prec // 2)
             if not step.is_finite():  # Two points have met.
@@ -98,11 +120,10 @@ def _polish(p: acb_poly, slope: acb_poly, points: list[acb]) -> None:
 def _repulsion(points: list[acb], floats: list[complex], i: int) -> acb:
     """The sum of 1/(x − y) over the other points y, in floats where those are good enough."""
     x = floats[i]
-    if 1e-100 < abs(x.real) + abs(x.imag) < 1e100:
-        gaps = [x - y for y in floats if abs(y.real) + abs(y.imag) < 1e200]
-        gaps.remove(0)
-        if min(map(abs, gaps), default=0) > 1e-9 * abs(x):
-            return acb(sum([1 / gap for gap in gaps]))
+    with suppress(ZeroDivisionError, OverflowError):
+        terms = [1 / (x - y) for y in floats[:i] + floats[i + 1 :]]
+        if cmath.isfinite(total := sum(terms)) and 1e-100 < abs(x) < 1e9 / max(map(abs, terms)):
+            return acb(total)
     return sum((1 / (points[i] - y) for j, y in enumerate(points) if j != i), acb(0))
 
 

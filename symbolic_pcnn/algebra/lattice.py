@@ -15,10 +15,9 @@ from symbolic_pcnn.algebra.normal_forms import Rows, hermite_rows, smith_diagona
 from symbolic_pcnn.algebra.value import Value, latex, read_numbers, text, to_result
 from symbolic_pcnn.errors import InputError, LimitError
 from symbolic_pcnn.exact import excerpt, to_sympy, whole_number
-from symbolic_pcnn.parsing.lists import as_rows
+from symbolic_pcnn.parsing.lists import MAX_ENTRIES, as_rows
 
 MAX_DIMENSION = 4096
-MAX_ENTRIES = 4_000_000
 
 
 class Lattice(Value):
@@ -195,9 +194,9 @@ def _integer_rows(generators: Any) -> Rows:
     return [_integer_row(row, number) for number, row in enumerate(rows, 1)]
 
 
-def _integer_row(row: Any, number: int) -> list[fmpz]:
-    if all(type(entry) is int for entry in row):
-        return list(map(fmpz, row))
+def _integer_row(row: Any, number: int) -> list[Any]:
+    if set(map(type, row)) == {int}:
+        return list(row)
     entries = _rational_vector(row)
     for entry in entries:
         if entry.q != 1:

@@ -9,10 +9,11 @@ from __future__ import annotations
 import math
 from itertools import combinations
 from random import Random
+from typing import Any
 
 from flint import fmpz, fmpz_mat, fmpz_mod_poly_ctx, nmod_mat
 
-Rows = list[list[fmpz]]
+Rows = list[list[Any]]  # Python or FLINT integers.
 
 _PRIME = 2**61 - 1
 _NEARLY_CYCLIC = 2**16
@@ -68,15 +69,16 @@ def _full_rank_hermite(matrix: fmpz_mat) -> Rows:
     m, n, random = matrix.nrows(), matrix.ncols(), Random(0)
     if m == n:
         modulus = abs(matrix.det())
-        probe = fmpz_mat(n, 2, random.choices(range(1000), k=2 * n))
+        probe = fmpz_mat(n, 2, list(random.randbytes(2 * n)))
         # This denominator divides the largest invariant factor, and mostly equals it.
-        if modulus < _NEARLY_CYCLIC * matrix.solve(probe).numer_denom()[1]:
+        solution: Any = matrix.solve(probe)
+        if modulus < _NEARLY_CYCLIC * solution.numer_denom()[1]:
             return matrix.hnf().tolist()
     else:
         # The index divides the determinant of any n vectors of the lattice.
         modulus, tries = fmpz(0), 0
         while modulus == 0 or (tries < 2 and modulus > 1):
-            mixture = fmpz_mat(n, m, random.choices((-1, 0, 1), k=n * m))
+            mixture = fmpz_mat(n, m, [byte % 3 - 1 for byte in random.randbytes(n * m)])
             modulus, tries = modulus.gcd((mixture * matrix).det()), tries + 1
     return _modular_hermite(matrix.tolist(), int(modulus))
 

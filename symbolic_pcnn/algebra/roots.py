@@ -5,9 +5,9 @@ from __future__ import annotations
 from functools import lru_cache
 from itertools import pairwise
 
-from flint import acb, acb_poly, arb, ctx, fmpq, fmpz_poly
+from flint import acb, arb, ctx, fmpq, fmpz_poly
 
-from symbolic_pcnn.algebra.isolation import box, isolate, root_distance
+from symbolic_pcnn.algebra.isolation import BallPolynomial, isolate
 
 Coefficients = tuple[int, ...]
 
@@ -29,7 +29,8 @@ class Roots:
         self.polynomial = fmpz_poly(list(coefficients))
         self.count = self.real_count = 1
         if self.polynomial.degree() > 1:
-            real, upper, self._spare_bits = isolate(self.polynomial)
+            self._p = BallPolynomial(self.polynomial)
+            real, upper, self._spare_bits = isolate(self._p)
             self.real_count, self.count = len(real), len(real) + len(upper)
             self._regions = real + upper
             self._balls = [acb(region.real) for region in real] + upper
@@ -45,10 +46,8 @@ class Roots:
         x, spare = self._balls[k].mid(), self._spare_bits
         while (known := self._balls[k].rel_accuracy_bits()) < bits:
             with ctx.workprec(min(2 * max(known, 0), bits) + spare):
-                p = acb_poly(self.polynomial)
-                slope = p.derivative()
-                x = (x - p(x) / slope(x)).mid()
-                ball = box(x, root_distance(p, slope, x))
+                x = (x - self._p.value(x) / self._p.slope(x)).mid()
+                ball = self._p.box(x)
             # The new ball holds some root, and the region holds no root but ours.
             if self._regions[k].contains(ball) and ball.rel_accuracy_bits() > known:
                 self._balls[k] = acb(ball.real) if k < self.real_count else ball

@@ -11,17 +11,31 @@ from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpq_poly
 from sympy.core.evalf import PrecisionExhausted
 
 from symbolic_pcnn.algebra.value import text
-from symbolic_pcnn.errors import UndecidedError
+from symbolic_pcnn.errors import LimitError, UndecidedError
 from symbolic_pcnn.exact import to_fmpq, to_sympy
 
+MAX_EXPANDED_TERMS = 200_000
 _LARGEST_FIELD = 32  # SymPy takes long to find a primitive element of higher degree.
 
 
 def tidy(expr: sp.Expr) -> sp.Expr:
     """Expanded, or one reduced fraction if a symbol is in a denominator."""
+    _limit_expansion(expr)
     if any(p.exp.is_negative and p.base.free_symbols for p in expr.atoms(sp.Pow)):
         return sp.cancel(expr)
     return sp.expand(expr)
+
+
+def _limit_expansion(expr: sp.Basic) -> int:
+    """A bound on the terms that expanding gives. Raises LimitError if any part has too many."""
+    counts = [_limit_expansion(argument) for argument in expr.args]
+    terms = sum(counts) if expr.is_Add else math.prod(counts) if expr.is_Mul else 1
+    if expr.is_Pow:
+        power = min(int(abs(expr.exp.as_coeff_Add()[0])), MAX_EXPANDED_TERMS)
+        terms = math.comb(power + counts[0] - 1, power)
+    if terms > MAX_EXPANDED_TERMS:
+        raise LimitError(f"a tap expands past the limit of {MAX_EXPANDED_TERMS:,} terms")
+    return terms
 
 
 def convolve(left: Sequence[sp.Expr], right: Sequence[sp.Expr]) -> list[sp.Expr]:
@@ -38,12 +52,15 @@ def convolve(left: Sequence[sp.Expr], right: Sequence[sp.Expr]) -> list[sp.Expr]
     return [tidy(sp.Add(*sum_)) for sum_ in terms]
 
 
-def sample_point(exprs: Sequence[sp.Expr]) -> dict[sp.Symbol, sp.Integer]:
-    """Values for those symbols whose assumptions allow a prime or its negative."""
+def sample_point(exprs: Sequence[sp.Expr]) -> dict[sp.Symbol, sp.Rational]:
+    """Values for the symbols that their assumptions allow; near 1, so that powers stay small."""
     symbols = sorted(set().union(*(e.free_symbols for e in exprs)), key=sp.default_sort_key)
     point = {}
     for k, symbol in enumerate(symbols):
-        value = sp.Integer(sp.sieve[k + 5]) * (-1 if symbol.is_nonpositive else 1)
+        prime = sp.Integer(sp.sieve[k + 5])
+        value = (prime if symbol.is_integer else 1 + 1 / prime) * (
+            -1 if symbol.is_nonpositive else 1
+        )
         if sp.check_assumptions(value, symbol):
             point[symbol] = value
     return point
@@ -154,6 +171,7 @@ def _as_polynomials(exprs: list[sp.Expr]) -> tuple[Any, list[sp.Expr], list[Any]
     atoms = {atom for expr in exprs for atom in expr.atoms() if atom.is_algebraic}
     masks = {atom: sp.Dummy() for atom in sp.ordered(atoms) if not atom.is_Number and atom != sp.I}
     masked = [expr.xreplace(masks) for expr in exprs]
+    _limit_expansion(sp.Tuple(*masked))
     ring, polynomials = sp.sring(masked, field=True)
     numbers = [g for g in ring.symbols if g.is_number and g.is_algebraic]
     if math.prod(sp.minimal_polynomial(g, polys=True).degree() for g in numbers) <= _LARGEST_FIELD:

@@ -75,7 +75,7 @@ def test_the_diagonalization_follows_the_paper(d):
         ([a, b - a, -b], 5, 4),
         ([1 / a, 1 / (a + 1), -(2 * a + 1) / (a**2 + a)], 3, 2),
         ([sp.Symbol("n", integer=True), sp.sqrt(2)], 3, 3),
-        ([a, -11], 3, 3),
+        ([11 * a, -12], 3, 3),
     ],
 )
 def test_rank_and_zero_eigenvalues_are_exact(w, d, rank):
@@ -145,6 +145,7 @@ def test_bad_arguments_are_refused():
         lambda: Circulant([10**50, 1], 10_000).inverse(),
         lambda: Circulant([1, 2], 10_000).as_matrix(),
         lambda: Circulant([a, 1], 10_000).det(),
+        lambda: Circulant([(a + b + c) ** 1000, 1], 2).det(),
         lambda: Circulant(sp.symbols("w:30"), 30).det(),
     ],
 )
