@@ -33,7 +33,8 @@ class Cell:
     def __init__(self, sides: Iterable[tuple[fmpq, fmpq]], closed: bool = False) -> None:
         self.sides = tuple(Interval(*side) for side in sides)
         self.is_point = all(lo == hi for lo, hi in self.sides)
-        self._is_closed = closed or len(self.sides) > 1
+        self._is_open = len(self.sides) == 1 and not (closed or self.is_point)
+        self._is_narrowed = False
         self._ranges: dict[Term, Interval] = {}
         self._branches: dict[Term, Term] = {}
         self._faults: dict[Term, str | None] = {}
@@ -54,7 +55,7 @@ class Cell:
 
     def halves(self, axis: int, cut: fmpq) -> list[Cell]:
         before, (lo, hi), after = self.sides[:axis], self.sides[axis], self.sides[axis + 1 :]
-        return [Cell([*before, side, *after], self._is_closed) for side in ((lo, cut), (cut, hi))]
+        return [Cell([*before, side, *after], not self._is_open) for side in ((lo, cut), (cut, hi))]
 
     def range(self, term: Term) -> Interval:
         """Bounds on the closed cell, wherever the term is defined."""
@@ -62,7 +63,10 @@ class Cell:
             return self.sides[term.value]
         if term not in self._ranges:
             value = () if term.value is None else (term.value,)
-            self._ranges[term] = RANGES[term.op](*map(self.range, term.args), *value)
+            found = self._ranges[term] = RANGES[term.op](*map(self.range, term.args), *value)
+            is_product = term.op == "mul" and not term.has_switch
+            if is_product and self._is_open and not all(map(is_finite, found)):
+                self._ranges[term] = self._quotient_range(term) or found
         return self._ranges[term]
 
     def value(self, term: Term) -> Interval:
@@ -92,7 +96,7 @@ class Cell:
             return signs
         if self.is_point:
             return signs & self._point_signs(term)
-        if self._is_closed:
+        if not self._is_open:
             return signs
         lo, hi = self.sides[0]
         if (factors := _polynomial_factors(term)) is not None:
@@ -121,7 +125,9 @@ class Cell:
     def _possible_faults(self, term: Term) -> Iterator[str | None]:
         if term.op == "where":
             yield self.fault(term.args[0])
-            yield from map(self.fault, self._choices(term))
+            for sign in self.signs(test := term.args[0]):
+                if fault := self.fault(branch := term.args[2 + sign]):
+                    yield fault if self._is_narrowed else self._narrowed(test, sign).fault(branch)
             return
         yield from map(self.fault, term.args)
         if term.op == "undefined":
@@ -136,6 +142,30 @@ class Cell:
             yield "it raises zero to a power that is not positive"
         elif term.op == "asin" and any(-1 in self.signs(ONE + term.args[0] * s) for s in (1, -1)):
             yield "it takes an inverse sine or cosine outside [-1, 1]"
+
+    def _narrowed(self, test: Term, sign: int) -> Cell:
+        """The part of the cell where a test has this sign, as far as ranges can use that."""
+        part, (lo, hi) = Cell(self.sides, closed=True), self.range(test)
+        part._ranges[test] = Interval(lo if sign < 0 else fmpq(0), hi if sign > 0 else fmpq(0))
+        part._is_narrowed = True
+        return part
+
+    def _quotient_range(self, term: Term) -> Interval | None:
+        """Cauchy's mean value theorem, for a quotient such as sin(t) / t that is 0/0 at an end."""
+        top, bottom = _as_quotient(term)
+        for end in map(Cell.at, self.sides[0]):
+            u, v = top, bottom
+            for _ in range(_CONTACT_ORDER):
+                if any(end.fault(w) or end.signs(w) != {0} for w in (u, v)):
+                    break
+                parts = (u, v, u.derivative(), v.derivative())
+                if any(map(self.fault, parts)) or 0 in self.signs(parts[3]):
+                    break
+                u, v = parts[2:]
+                found = RANGES["mul"](self.range(u), self.range(v**-1))
+                if all(map(is_finite, found)):
+                    return found
+        return None
 
     def _choices(self, where: Term) -> Sequence[Term]:
         return list(dict.fromkeys(where.args[2 + sign] for sign in self.signs(where.args[0])))
@@ -188,9 +218,9 @@ def taylor_range(term: Term, lo: fmpq, hi: fmpq, order: int, *line: fmpq) -> Int
     return Interval(c[0] - _peak(linear, -c[2]) - rest, c[0] + _peak(linear, c[2]) + rest)
 
 
-def split_point(lo: fmpq, hi: fmpq) -> fmpq:
-    """The simplest fraction in the middle half, so that splitting lands on rational kinks."""
-    a, b = (3 * lo + hi) / 4, (lo + 3 * hi) / 4
+def split_point(lo: fmpq, hi: fmpq, parts: int = 4) -> fmpq:
+    """The simplest fraction outside the first and last of equal parts. It lands on kinks."""
+    a, b = lo + (hi - lo) / parts, hi - (hi - lo) / parts
     p, q, r, s = int(a.p), int(a.q), int(b.p), int(b.q)
     top, bottom, last_top, last_bottom = 1, 0, 0, 1
     while (whole := -(-p // q)) * s > r:  # The continued fraction that the two ends share.
@@ -203,6 +233,15 @@ def split_point(lo: fmpq, hi: fmpq) -> fmpq:
         )
         p, q, r, s = s, r - whole * s, q, p - whole * q
     return fmpq(0) if a <= 0 <= b else fmpq(whole * top + last_top, whole * bottom + last_bottom)
+
+
+def _as_quotient(term: Term) -> tuple[Term, Term]:
+    if term.op == "mul":
+        (a, b), (c, d) = map(_as_quotient, term.args)
+        return a * c, b * d
+    return (
+        (ONE, term.args[0] ** -term.value) if term.op == "pow" and term.value < 0 else (term, ONE)
+    )
 
 
 def _peak(linear: arb, square: arb) -> arb:

@@ -55,9 +55,16 @@ class Envelopes:
         self.centre = [arb(t) for t in cell.centre]
         self.radii = [arb((hi - lo) / 2) for lo, hi in cell.sides]
         self._tangents: dict[Term, tuple[Sequence[arb], Interval]] = {}
+        self._envelopes: dict[tuple[Term, int, int], Envelope] = {}
 
     def above(self, term: Term, scale: fmpq) -> Envelope:
         """An envelope that is nowhere below `scale * term` on the cell."""
+        key = term, int(scale.p), int(scale.q)
+        if key not in self._envelopes:
+            self._envelopes[key] = self._above(term, scale)
+        return self._envelopes[key]
+
+    def _above(self, term: Term, scale: fmpq) -> Envelope:
         if term.has_switch and term.op == "mul":
             for factor, rest in (term.args, term.args[::-1]):
                 if factor.op == "number":
@@ -89,7 +96,7 @@ class Envelopes:
         return self._tangents[term]
 
     def _taylor(self, term: Term) -> tuple[Sequence[arb], Interval] | None:
-        first, second, pairs = _derivatives(term, len(self.radii))
+        first, second, pairs = derivatives(term, len(self.radii))
         curvatures = smooth_values(second, [side.ball() for side in self.cell.sides])
         values = curvatures and smooth_values(first, self.centre)
         if not curvatures or not values:
@@ -106,7 +113,7 @@ class Envelopes:
 
 
 @lru_cache(maxsize=256)
-def _derivatives(term: Term, count: int) -> tuple[Program, Program, list[tuple[int, int]]]:
+def derivatives(term: Term, count: int) -> tuple[Program, Program, list[tuple[int, int]]]:
     """Both programs start with the term itself, so that they fail where it is not analytic."""
     pairs = list(combinations_with_replacement(range(count), 2))
     first = Program([term, *map(term.derivative, range(count))])

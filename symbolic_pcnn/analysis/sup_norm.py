@@ -119,7 +119,7 @@ class DistanceSearch:
 
     def _refine(self, splits: int, progress: Progress | None) -> None:
         for done in range(splits):
-            if not self._open or -self._open[0][0] <= self._goal() or self._is_exceeded():
+            if not self._open or self._is_settled(-self._open[0][0]):
                 break
             if progress and done % 256 == 0:
                 progress("refining the bound", done, done + len(self._open))
@@ -129,7 +129,9 @@ class DistanceSearch:
                 if not is_finite(negated):
                     break
                 continue
-            cut = split_point(piece.lo, piece.hi)
+            # A kink may lie very near an end, so every other cut looks at the whole interval.
+            is_kink = term.has_switch and depth % 2 == 0
+            cut = split_point(piece.lo, piece.hi, 2**ctx.prec if is_kink else 4)
             ctx.prec = max(ctx.prec, 128 - 4 * depth)
             self._visit_point(term, piece, cut)
             self._visit_interval(term, piece._replace(hi=cut), 1 - depth)
@@ -140,6 +142,11 @@ class DistanceSearch:
     def _goal(self) -> fmpq:
         return self.lower + self._tolerance if self._bound is None else self._bound
 
+    def _is_settled(self, upper: End) -> bool:
+        """Whether more splits cannot matter, given the largest bound that is still open."""
+        goal = self._goal()
+        return self._is_exceeded() or upper <= goal + self._tolerance * int(self.lower > goal)
+
     def _is_exceeded(self) -> bool:
         return self._bound is not None and self.lower > self._bound + self._tolerance
 
@@ -147,8 +154,12 @@ class DistanceSearch:
         line = piece.slope * t + piece.offset
         while True:
             distance = absolute(add(Cell.at(t).value(term), Interval(-line, -line)))
-            if distance.hi - distance.lo <= self._resolution or ctx.prec >= MAX_PRECISION:
+            if distance.hi - distance.lo <= self._resolution:
                 break
+            if ctx.prec >= MAX_PRECISION:
+                raise UndecidedError(
+                    f"{MAX_PRECISION:,} bits do not settle the profile's value at {excerpt(t)}"
+                )
             ctx.prec *= 2
         if distance.lo > self.lower or self.place is None:
             self.lower, self.place = max(self.lower, round_down(distance.lo)), t

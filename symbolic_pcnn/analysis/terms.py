@@ -31,6 +31,7 @@ class Term:
     def __init__(self, op: str, args: tuple[Term, ...], value: Any) -> None:
         self.op, self.args, self.value = op, args, value
         self.has_switch: bool = op in _SWITCHES or any(arg.has_switch for arg in args)
+        self.is_constant: bool = op != "variable" and all(arg.is_constant for arg in args)
         self.depth: int = 1 + max((arg.depth for arg in args), default=0)
         self._derivatives: dict[int, Term] = {}
         if self.depth > MAX_TERM_DEPTH:

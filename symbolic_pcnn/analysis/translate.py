@@ -115,7 +115,9 @@ class _Translator:
                 self.term(factor) for factor in factors if factor != base
             ]  # As in t^t; 0^0 = 1.
             return _exp(_FUNCTIONS["Mul"](apply("xlogx", self.term(base)), *rest))
-        return apply("power", self.term(base), self.term(exponent))
+        # With the sign drawn out as in a condition, a root can be matched to its condition.
+        turn = -1 if base.is_Add and base.could_extract_minus_sign() else 1
+        return apply("power", self.term(turn * base) * turn, self.term(exponent))
 
     def _choice(self, condition: sp.Basic, yes: Term, no: Term) -> Term:
         if condition in (sp.true, sp.false):

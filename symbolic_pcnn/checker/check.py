@@ -149,7 +149,7 @@ class _Check:
             yield lambda: graph().along(form)
         if len(readout) > 2 and starts_string(cells):
             yield lambda: follow_string(cells, layers, readout, self.bits, self.progress)
-        elif others:
+        if others:
             yield lambda: String.of_line(graph())
 
     def _bound_graph(self, graph: Graph) -> tuple[fmpq, fmpq]:

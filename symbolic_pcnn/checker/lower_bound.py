@@ -171,7 +171,7 @@ def _fixed(term: Term, values: dict[int, fmpq]) -> Term:
 
     def folded(op: str, *args: Any) -> Term:
         part = args[0] ** args[1] if op == "pow" else apply(op, *args)
-        if any(step[0] == "variable" for step in part.program.steps) or Cell.at().fault(part):
+        if not part.is_constant or Cell.at().fault(part):
             return part
         exact = Cell.at().exact(part)
         return number(to_fmpq(exact)) if exact.is_Rational else part

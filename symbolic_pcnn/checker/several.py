@@ -17,6 +17,7 @@ from typing import NamedTuple
 from flint import arb, fmpq
 
 from symbolic_pcnn.analysis.cells import Cell
+from symbolic_pcnn.analysis.convexity import planes_below
 from symbolic_pcnn.analysis.envelopes import Envelopes, Plane
 from symbolic_pcnn.analysis.intervals import INFINITY, End, round_up
 from symbolic_pcnn.analysis.sup_norm import Progress
@@ -36,6 +37,7 @@ class _Step(NamedTuple):
     sign: int
     slope: list[arb]
     offset: arb
+    known: dict[int, arb]  # Negative bounds on the excess of `way * plane`, for the whole box.
 
     def about(self, centre: Sequence[arb]) -> Plane:
         return Plane(sum(map(mul, self.slope, centre), self.offset), self.slope)
@@ -50,18 +52,20 @@ class StringSearch:
         self.upper: End = INFINITY
         self.place = [form.centre for form in target.forms]
         self._target, self._bound, self._goal = target, bound, arb(bound - self.slack)
-        self._steps = [_Step(sign, list(map(arb, p)), arb(c)) for sign, p, c, _ in fitted]
-        self._worst, self._margin = arb(-1), -arb(bound)
+        self._steps = [_Step(sign, list(map(arb, p)), arb(c), {}) for sign, p, c, _ in fitted]
+        self._worst, self._margin = arb(-1), -INFINITY
         self._open: list[tuple[arb, int, Cell, Term, list[_Step], list[_Step]]] = []
         self._order = count()
 
     def run(self, progress: Progress | None) -> None:
         target, limit = self._target, MAX_CELLS
-        facets = [_Step(0, list(map(arb, p)), arb(c)) for p, c in target.facets()]
-        self._visit(Cell(target.sides, closed=True), target.term, self._steps, facets)
+        facets = [_Step(0, list(map(arb, p)), arb(c), {}) for p, c in target.facets()]
+        whole = Cell(target.sides, closed=True)
+        self._settle_planes(Envelopes(whole))
+        self._visit(whole, target.term, self._steps, facets)
         for done in count(0, 2):
             if not self._open:
-                self.upper = min(self._bound, self._bound + round_up(self._margin))
+                self.upper = self._bound + round_up(self._margin)
                 return
             if progress and done % 512 == 0:
                 progress("bounding the error", done, done + 4 * len(self._open))
@@ -74,6 +78,15 @@ class StringSearch:
             for half in cell.halves(axis, cell.centre[axis]):
                 self._visit(half, term, steps, walls)
 
+    def _settle_planes(self, local: Envelopes) -> None:
+        """Holds each plane against the tangents of a convex or concave target, once."""
+        for way, step in product((1, -1), self._steps):
+            plane = step.about(local.centre).times(way)
+            for tangent in planes_below(self._target.term * way, plane.slope, local):
+                if (excess := (plane.minus(tangent).peak(local.radii) - self._goal).upper()) < 0:
+                    step.known[way] = excess
+                    break
+
     def _visit(self, cell: Cell, term: Term, steps: list[_Step], facets: list[_Step]) -> None:
         local = Envelopes(cell)
         centre, radii = local.centre, local.radii
@@ -85,7 +98,7 @@ class StringSearch:
         planes = [step.about(centre) for step in steps]
         tilt = Plane(arb(0), local.tangent(term)[0])
         kept = _acting([step.sign for step in steps], [p.minus(tilt) for p in planes], radii)
-        string = [(steps[i].sign, planes[i]) for i in kept]
+        string = [(steps[i], planes[i]) for i in kept]
         excess = self._excess(string, term, local, [wall for _, wall in walls])
         if excess < 0:
             self._margin = max(self._margin, excess)
@@ -96,14 +109,17 @@ class StringSearch:
         heapq.heappush(self._open, (-excess, next(self._order), cell, *inherited))
 
     def _excess(
-        self, string: list[tuple[int, Plane]], term: Term, local: Envelopes, walls: list[Plane]
+        self, string: list[tuple[_Step, Plane]], term: Term, local: Envelopes, walls: list[Plane]
     ) -> arb:
         """Negative only if the error stays that far below the bound on the cell."""
         excess = -INFINITY
         for way in (1, -1):
             envelope = local.above(term, fmpq(-way))
             envelope = [[Plane(q.value - self._goal, q.slope) for q in low] for low in envelope]
-            for minimum in _minima(string, way):
+            for known, minimum in _minima(string, way):
+                if known is not None:
+                    excess = max(excess, known)
+                    continue
                 for low in envelope:
                     planes = [p.plus(q) for p in minimum for q in low]
                     excess = max(excess, _peak_of_minimum(planes, walls, local.radii))
@@ -111,10 +127,10 @@ class StringSearch:
                         return excess
         return excess
 
-    def _look_at_centre(self, string: list[tuple[int, Plane]], term: Term, cell: Cell) -> None:
+    def _look_at_centre(self, string: list[tuple[_Step, Plane]], term: Term, cell: Cell) -> None:
         value = string[0][1].value
-        for sign, plane in string[1:]:
-            value = value.max(plane.value) if sign > 0 else value.min(plane.value)
+        for step, plane in string[1:]:
+            value = value.max(plane.value) if step.sign > 0 else value.min(plane.value)
         error = abs(value - Cell.at(*cell.centre).value(term).ball()).lower()
         if error > self._worst:
             self._worst, self.place = error, cell.centre
@@ -142,13 +158,15 @@ def _acting(signs: Sequence[int], planes: Sequence[Plane], radii: Sequence[arb])
     return kept
 
 
-def _minima(string: list[tuple[int, Plane]], way: int) -> Iterator[list[Plane]]:
+def _minima(
+    string: list[tuple[_Step, Plane]], way: int
+) -> Iterator[tuple[arb | None, list[Plane]]]:
     """`way * string` as a maximum of minima: each max plane with the min planes after it."""
     after: list[Plane] = []
-    for position, (sign, plane) in reversed(list(enumerate(string))):
+    for position, (step, plane) in reversed(list(enumerate(string))):
         signed = plane if way > 0 else plane.times(-1)
-        if sign == way or position == 0:
-            yield [signed, *after]
+        if step.sign == way or position == 0:
+            yield step.known.get(way), [signed, *after]
         else:
             after.append(signed)
 
