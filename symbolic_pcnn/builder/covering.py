@@ -30,6 +30,11 @@ def seems_convex(function: Function, points: np.ndarray, slack: float) -> bool:
 class Covering:
     """Tangent planes whose max, raised by `error`, is within `error` of the function."""
 
+    error: float
+    _points: np.ndarray  # Where the planes touch.
+    _polytope: _Polytope
+    _errors: np.ndarray  # At its vertices.
+
     def __init__(
         self, function: Function, domain: Zonotope, tolerance: float, rng: np.random.Generator
     ) -> None:

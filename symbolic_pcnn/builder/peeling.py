@@ -93,6 +93,10 @@ class Peeling:
 class _Surface:
     """What is left of the floor, or of the ceiling turned upside down."""
 
+    points: np.ndarray  # An even sample, each point of which stands for the volume `_weight`.
+    _weight: float
+    _peels: int  # Since the sample was drawn.
+
     def __init__(self, mesh: np.ndarray, outward: float, rng: np.random.Generator) -> None:
         self.mesh, self._outward, self._rng = mesh, outward, rng
         self.contacts = np.empty((0, mesh.shape[1]))  # Vertices that stopped the other's planes.

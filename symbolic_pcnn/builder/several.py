@@ -110,7 +110,8 @@ def _require_continuous_on_image(ridge: Ridge, box: Box) -> None:
 def _along_one_direction(ridge: Ridge, directions: list[list[fmpq]], box: Box) -> Ridge | None:
     """The same function as a ridge of one variable, if it is one. Theorem A needs fewer layers."""
     spans = [
-        [a if lo < hi else 0 for a, (lo, hi) in zip(row, box, strict=True)] for row in directions
+        [a if lo < hi else fmpq(0) for a, (lo, hi) in zip(row, box, strict=True)]
+        for row in directions
     ]
     if fmpq_mat(spans).rank() > 1:
         return None

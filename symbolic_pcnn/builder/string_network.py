@@ -60,7 +60,8 @@ def _kernel_vector(directions: Sequence[Sequence[fmpq]], s: int) -> fmpq_poly:
     columns, nullity = fmpq_mat(directions).numer_denom()[0].nullspace()
     basis = [_scaled(fmpq_poly(column)) for column in columns.transpose().tolist()[:nullity]]
     rng = random.Random(0)
-    mixtures = [_scaled(sum(rng.randint(1, top) * v for v in basis)) for top in range(2, 40, 3)]
+    sums = (sum((rng.randint(1, top) * v for v in basis), fmpq_poly()) for top in range(2, 40, 3))
+    mixtures = list(map(_scaled, sums))
 
     def layers(v: fmpq_poly) -> int:
         return _layers(max(reader(fmpq_poly(list(row)), v, d).degree() for row in directions), s)

@@ -1,3 +1,4 @@
+import json
 import pickle
 from fractions import Fraction
 
@@ -6,7 +7,7 @@ import sympy as sp
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from symbolic_pcnn import PeriodicCNN, boundary_point
+from symbolic_pcnn import Certificate, PeriodicCNN, Ridge, boundary_point
 from symbolic_pcnn.errors import InputError
 
 
@@ -81,3 +82,19 @@ def test_the_witness_is_a_value_even_with_long_numbers():
 def test_bad_input_is_named(taps, point, extreme, words):
     with pytest.raises(InputError, match=words):
         boundary_point(PeriodicCNN([(taps, 0)], [1, 1]), point, extreme=extreme)
+
+
+def test_the_command_reads_the_box_from_the_file_or_the_options(pcnn, tmp_path):
+    file, net = tmp_path / "net.json", PeriodicCNN([([1], -9)], [1, 0])
+    Certificate(Ridge("t", [1, 0]), "-2,3", 9, net).save(file)
+
+    def point(*options):
+        return json.loads(pcnn("boundary", file, "--point", "-1,0.5", "--json", *options).stdout)[
+            "point"
+        ]
+
+    assert point() == ["3", "1/2"]
+    assert point("--min") == ["-2", "1/2"]
+    assert point("--box", "-4,0", "--box", "0,1") == ["0", "1/2"]
+    assert "x = (3, 1/2)" in pcnn("boundary", file, "--point", "-1,0.5").stdout
+    assert pcnn("boundary", file, "--point", "9,0").exit_code == 2
