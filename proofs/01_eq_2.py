@@ -5,7 +5,7 @@ from _model import IS_CELL, d, i, vector
 from sympy import Sum, Symbol, rem
 
 from symbolic_pcnn import Circulant, Filter
-from symbolic_pcnn.prover import Claim, Eq, Equivalent, Ne, integers, mod, sequences
+from symbolic_pcnn.prover import Claim, Eq, Equivalent, Ne, integers, mod, named, sequences
 from symbolic_pcnn.report import present
 
 k, m, s = integers("k m s")
@@ -25,9 +25,9 @@ claim = Claim(
 taps, signal = [1, 1, 1], [0, 0, 1]
 as_printed = [sum(taps[n - j] * signal[j] for j in range(n + 1)) for n in range(3)]
 claim.refute(
-    "The sum as printed (left) never wraps round. The circular matrix (right) does.",
+    "The sum as printed never wraps round. The circular matrix does.",
     {"w": taps, "p": signal},
-    yet=Ne(as_printed, Circulant(taps, 3) @ signal),
+    yet=Ne(named("printed", as_printed), named("circular", Circulant(taps, 3) @ signal)),
     flaw="misprint",
     repair="eq-2/repaired",
 )

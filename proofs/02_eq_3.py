@@ -5,7 +5,7 @@ from _model import IS_CELL, d, i, vector
 from sympy import Matrix
 
 from symbolic_pcnn import Circulant
-from symbolic_pcnn.prover import Claim, Eq, Lt, Ne, define, integers, mod, sequences
+from symbolic_pcnn.prover import Claim, Eq, Lt, Ne, define, integers, mod, named, sequences
 from symbolic_pcnn.report import present
 
 j, s = integers("j s")
@@ -24,12 +24,15 @@ claim = Claim(
 
 taps = [1, 2, 3]
 matrix = Circulant(taps, 5).as_matrix()
-claim.show("That entry is on the diagonal of entry (0, 1).", Eq(matrix[3, 4], matrix[0, 1]))
+corner, last_row = named("T_3,4", matrix[3, 4]), named("last row", matrix.row(4))
+claim.show(
+    "That entry shares a diagonal with entry (0, 1).", Eq(corner, named("T_0,1", matrix[0, 1]))
+)
 claim.refute(
     "So it is 0, not w₁. The last row of (11) is not as printed either.",
     {"d": 5, "s": 2, "w": taps},
     meets=Lt(2, 5 - 1),
-    yet=[Ne(matrix[3, 4], taps[1]), Ne(matrix.row(4), [0, 0, 0, 0, taps[0]])],
+    yet=[Ne(corner, taps[1]), Ne(last_row, [0, 0, 0, 0, taps[0]])],
     flaw="misprint",
     repair="eq-3/repaired",
 )

@@ -5,7 +5,7 @@ from _model import IS_CELL, d, i, point, vector
 from sympy import Function, Rational, symbols
 
 from symbolic_pcnn import PeriodicCNN
-from symbolic_pcnn.prover import Claim, Eq, Ne, integers, mod, reals, sequences
+from symbolic_pcnn.prover import Claim, Eq, Ne, integers, mod, named, reals, sequences
 from symbolic_pcnn.report import present
 
 h, S = Function("h"), Function("shift")
@@ -27,7 +27,7 @@ net = PeriodicCNN([(taps, 0)], readout=[1, 0, 0])
 
 
 def on_torus(x):
-    return [mod(cell, 1) for cell in net.states(x)[-1]]
+    return named(f"h{tuple(x)} mod 1", [mod(cell, 1) for cell in net.states(x)[-1]])
 
 
 claim.show(

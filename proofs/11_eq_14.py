@@ -5,7 +5,7 @@ from _model import IS_CELL, cells, d, i, layer
 from sympy import Tuple
 
 from symbolic_pcnn import PeriodicCNN
-from symbolic_pcnn.prover import And, Claim, Eq, Ge, Implies, Ne, integers, reals, relu
+from symbolic_pcnn.prover import And, Claim, Eq, Ge, Implies, Ne, integers, named, reals, relu
 from symbolic_pcnn.report import present
 
 A, K, S, b, w, y, w1, w2, b1, b2 = reals("A K S b w y w1 w2 b1 b2")
@@ -33,11 +33,12 @@ def at_witness(*entries):
 first = at_witness(w1, 1), at_witness(0, 0, w1 * A + b1)
 second = at_witness(w2, 1), at_witness(w2 * A + b2, 0, first_term)
 net = PeriodicCNN([first, second], readout=[1, 0, 0])
+reached = net.states(at_witness(0, 0, y + A))[-1]
 claim.refute(
     "The second filter multiplies the old term by w₂, and the bias takes away only one copy.",
     {"d": 3, **values},
     meets=Ge((y + A).subs(values), 0),
-    yet=Ne(net.states(at_witness(0, 0, y + A))[-1], at_witness(*promised)),
+    yet=Ne(named("reached", reached), named("promised", at_witness(*promised))),
     repair="eq-14/repaired",
 )
 

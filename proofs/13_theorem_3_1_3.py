@@ -26,7 +26,7 @@ from symbolic_pcnn.report import present
 
 a, g, x, L, R, alpha = symbols("a g x L R alpha")
 j, s, N = integers("j s N")
-c, t, y, G, K, length, kill = reals("c t y G K ell B")
+c, t, y, G, K, length, kill = reals("c t y G K ℓ B")
 
 claim = Claim(
     "theorem-3.1.3",
@@ -62,7 +62,7 @@ rule = rules.passing_layer([total], offset, reach)
 claim.show(
     """A filter whose taps add up to w_sum multiplies the offset o by that. A constant bias turns
     it into a new offset U, under which every cell passes.""",
-    Eq(relu(u[i] + total * offset - rule.fill), u[i] + reach),
+    Eq(relu(u[i] + total * offset - cells("bias", rule.at, rule.fill)(i)), u[i] + reach),
     given=abs(u[i]) <= reach,
 )
 linear_rule = rules.last_linear_layer([total], offset, t, reach)

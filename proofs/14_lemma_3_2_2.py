@@ -5,7 +5,7 @@ from _model import wave
 from sympy import Function, Rational, Sum, cos, oo, pi
 
 from symbolic_pcnn import Profile, Ridge
-from symbolic_pcnn.prover import Claim, Eq, Ne, integers, reals, sequences
+from symbolic_pcnn.prover import Claim, Eq, Ne, integers, named, reals, sequences
 from symbolic_pcnn.report import present
 
 j, m, n = integers("j m n")
@@ -28,7 +28,7 @@ f = Ridge(cos(2 * pi * t), [Rational(1, 2)])
 claim.refute(
     "For u = ½ the values at 0 and 1 differ, though these are one point of the torus.",
     {"phi": f.profile.as_expr(), "u": f.directions[0]},
-    yet=Ne(f.as_expr().subs(x1, 0), f.as_expr().subs(x1, 1)),
+    yet=Ne(*(named(f"f({end})", f.as_expr().subs(x1, end)) for end in (0, 1))),
     flaw="missing-hypothesis",
     repair="lemma-3.2.2/repaired",
 )

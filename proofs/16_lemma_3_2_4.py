@@ -5,14 +5,25 @@ from _model import IS_CELL, d, i, vector, wave
 from sympy import MatrixSymbol, Rational, Sum, conjugate, eye
 
 from symbolic_pcnn import Circulant
-from symbolic_pcnn.prover import Claim, Eq, Equivalent, Ne, define, integers, mod, reals, sequences
+from symbolic_pcnn.prover import (
+    Claim,
+    Eq,
+    Equivalent,
+    Ne,
+    define,
+    integers,
+    mod,
+    named,
+    reals,
+    sequences,
+)
 from symbolic_pcnn.report import present
 
-ell, j, k, m, n, q = integers("ell j k m n q")
+ell, j, k, m, n, q = integers("ℓ j k m n q")
 w = sequences("w")
 omega = define("omega", n, wave(n / d))  # omega(n) is the paper's ωⁿ.
 C, D, F = (MatrixSymbol(name, d, d) for name in "CDF")
-v = MatrixSymbol("v^ell", d, 1)
+v = MatrixSymbol("v", d, 1)
 
 # %%
 eigenpairs = Claim(
@@ -59,13 +70,12 @@ claim = Claim(
 )
 shift = Circulant([0, 1], 3)
 matrix, (dft, diagonal) = shift.as_matrix(), shift.diagonalize()
-claim.show(
-    "The printed product is d times the transpose.", Eq(dft.H * diagonal * dft, 3 * matrix.T)
-)
+printed = (dft.H * diagonal * dft).expand(complex=True)
+claim.show("The printed product is d times Cᵀ.", Eq(named("F*DF", printed), 3 * matrix.T))
 claim.refute(
     "For the shift that is not C(w), and no rescaling of F makes it so.",
     {"d": 3, "w": [0, 1, 0]},
-    yet=Ne(reals("scale") * matrix.T, matrix),
+    yet=Ne(reals("scale") * printed, named("C", matrix)),
     flaw="misprint",
     repair="lemma-3.2.4/repaired",
 )

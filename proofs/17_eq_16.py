@@ -5,7 +5,7 @@ from _model import d, i, vector
 from sympy import MatrixSymbol, symbols
 
 from symbolic_pcnn import Circulant
-from symbolic_pcnn.prover import Claim, Eq, Ne, integers, sequences
+from symbolic_pcnn.prover import Claim, Eq, Ne, integers, named, sequences
 from symbolic_pcnn.report import present
 
 F, C1, CJ, D1, DJ = (MatrixSymbol(name, d, d) for name in ("F", "C^1", "C^2", "D^1", "D^2"))
@@ -25,7 +25,7 @@ printed = (dft.H * second_values * first_values * dft).expand(complex=True)
 claim.refute(
     "This carries over the misprint in Lemma 3.2.4.",
     {"d": 3, "w^1": [1, 1, 0], "w^2": [0, 1, 0]},
-    yet=Ne(second @ first, printed),
+    yet=Ne(named("product", second @ first), named("printed", printed)),
     flaw="misprint",
     repair="eq-16/repaired",
 )

@@ -5,7 +5,7 @@ from _model import in_cube, lies_outside, member, network_lattice, output, point
 from sympy import I, cos, pi, sin
 
 from symbolic_pcnn import PeriodicCNN, Ridge
-from symbolic_pcnn.prover import Claim, Eq, Implies, Ne, integers, reals, sequences
+from symbolic_pcnn.prover import Claim, Eq, Implies, Ne, integers, named, reals, sequences
 from symbolic_pcnn.report import present
 
 k = integers("k")
@@ -23,14 +23,17 @@ claim = Claim(
 )
 net = PeriodicCNN([([2, 1, 1], 0)], readout=["-1/4", "3/4", "-1/4"])
 x, e2 = point(3), (0, 1, 0)
-claim.show("Here Λ = Z·e₁.", Eq(network_lattice(net).basis, [(1, 0, 0)]))
-claim.show("The frequency e₂ lies outside Λ.", lies_outside(e2, network_lattice(net)))
+claim.show("Here Λ = Z·e₁.", Eq(named("basis", network_lattice(net).basis), [(1, 0, 0)]))
+claim.show(
+    "e₂ lies outside Λ: some τ gives an integer with Λ, but not with e₂.",
+    lies_outside(e2, network_lattice(net)),
+)
 claim.refute(
     """One layer returns x₂ on the whole cube, and its coefficient at e₂ is not 0. The proof
     confuses the frequencies of the cell index with those of x.""",
     weights(net),
     given=in_cube(x),
-    yet=[Eq(output(net), x[1]), Ne(Ridge("t", e2).coefficient(e2), 0)],
+    yet=[Eq(output(net), x[1]), Ne(named("coefficient", Ridge("t", e2).coefficient(e2)), 0)],
     repair="output-spectrum/repaired",
 )
 

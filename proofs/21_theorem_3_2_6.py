@@ -1,11 +1,11 @@
 """Theorem 3.2.6: the paper's impossibility theorem."""
 
 # %%
-from _model import in_cube, norm, output, point, tent_network, weights
+from _model import dot, in_cube, norm, output, point, tent_network, weights
 from sympy import Min, symbols
 
 from symbolic_pcnn import Profile
-from symbolic_pcnn.prover import Claim, Eq, Ge, Ne, reals
+from symbolic_pcnn.prover import Claim, Eq, Ge, Gt, Ne, define, named, reals
 from symbolic_pcnn.report import present
 
 f, g, epsilon = symbols("f g epsilon")
@@ -23,17 +23,25 @@ claim = Claim(
 )
 t, x, net = reals("t"), point(3), tent_network()
 tent, u = Min(t, 1 - t), (1, 0, 0)
+phi = define("phi", t, tent)
 claim.show(
     """No reading saves the statement. The profile is continuous on the circle, the network below
     has no zero tap, and the statement assumes nothing about Λ.""",
-    [Eq(tent.subs(t, 0), tent.subs(t, 1)), *(Ne(tap, 0) for taps, _ in net.layers for tap in taps)],
+    [
+        Eq(phi(0), phi(1)),
+        Gt(named("least |tap|", min(abs(tap) for taps, _ in net.layers for tap in taps)), 0),
+    ],
 )
 claim.refute(
     "Three layers compute the tent of x₁ on the whole cube, so the distance is 0.",
     {"phi": tent, "u": u, **weights(net)},
-    meets=[Ge(net.width, 3), Ne(Profile(tent).coefficient(1), 0), Eq(u[net.width - 2 :], (0, 0))],
+    meets=[
+        Ge(named("d", net.width), 3),
+        Ne(named("c_1", Profile(tent).coefficient(1)), 0),
+        Eq(named("last two of u", u[-2:]), (0, 0)),
+    ],
     given=in_cube(x),
-    yet=Eq(output(net), tent.subs(t, x[0])),
+    yet=Eq(output(net), phi(dot(u, x))),
     repair="theorem-3.2.6/repaired",
 )
 

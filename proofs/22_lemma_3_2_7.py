@@ -14,7 +14,7 @@ from _model import (
 from sympy import Function, Min, symbols
 
 from symbolic_pcnn import Lattice, Ridge
-from symbolic_pcnn.prover import Claim, Eq, Ge, Gt, Le, reals
+from symbolic_pcnn.prover import Claim, Eq, Ge, Gt, Le, named, reals
 from symbolic_pcnn.report import present
 
 f, g = symbols("f g")
@@ -31,19 +31,22 @@ claim = Claim(
     expect="refuted",
 )
 even = Lattice([[2, 0, 0]])
+distance = named("distance", Ridge("cos(4 pi t)", (1, 0, 0)).distance_to(even))
 claim.show(
     "The distance need not be positive: take Λ = 2Z·e₁, u = e₁ and φ(t) = cos 4πt.",
-    [*lies_outside((1, 0, 0), even), Eq(Ridge("cos(4 pi t)", (1, 0, 0)).distance_to(even), 0)],
+    [*lies_outside((1, 0, 0), even), Eq(distance, 0)],
 )
 t, x, net = reals("t"), point(3), tent_network(cell=1)
 tent, u, lattice = Min(t, 1 - t), (0, 1, 0), network_lattice(net)
+distance = named("distance", Ridge(tent, u).distance_to(lattice))
+entries = named("non-zero entries", sum(entry != 0 for entry in u))
 claim.refute(
     """Nor is it a lower bound. Turn the tent network by one cell: it has error 0 on the whole cube,
     while H_Λ is a positive distance away.""",
     {"phi": tent, "u": u, **weights(net)},
-    meets=[Le(sum(entry != 0 for entry in u), net.width - 2), *lies_outside(u, lattice)],
+    meets=[Le(entries, net.width - 2), *lies_outside(u, lattice)],
     given=in_cube(x),
-    yet=[Eq(output(net), tent.subs(t, x[1])), Gt(Ridge(tent, u).distance_to(lattice), 0)],
+    yet=[Eq(output(net), tent.subs(t, x[1])), Gt(distance, 0)],
     repair="lemma-3.2.7/repaired",
 )
 

@@ -5,7 +5,7 @@ from _model import in_cube, norm, output, point, weights
 from sympy import Function, Rational, symbols
 
 from symbolic_pcnn import PeriodicCNN
-from symbolic_pcnn.prover import Claim, Eq, Ge, Lt, Ne
+from symbolic_pcnn.prover import Claim, Eq, Ge, Lt, Ne, named
 from symbolic_pcnn.report import present
 
 F = Function("F")
@@ -29,7 +29,7 @@ gradients = [[target.diff(v).subs({x[0]: 1, x[2]: side}) for v in (x[0], x[2])] 
 claim.refute(
     "This target has two independent gradients, yet two layers compute it on the whole cube.",
     {"f": target, **weights(net)},
-    meets=Ne(a * d - b * c, 0),
+    meets=Ne(named("determinant", a * d - b * c), 0),
     given=in_cube(x),
     yet=Eq(output(net), target),
     repair="remark-3.2.8/repaired",

@@ -7,7 +7,7 @@ from _model import network_lattice, norm, proven_error, wave
 from sympy import Function, Piecewise, Rational, Symbol, cos, pi, symbols
 
 from symbolic_pcnn import Lattice, Profile, Ridge, ridge_network
-from symbolic_pcnn.prover import Claim, Eq, Ge, Lt, Ne, define, integers, reals
+from symbolic_pcnn.prover import Claim, Eq, Ge, Lt, Ne, define, integers, named, reals
 from symbolic_pcnn.report import present
 
 t, m = reals("t"), integers("m")
@@ -33,7 +33,7 @@ support = Claim(
 support.refute(
     "The support holds 2u = (2, 4, 0) and not (1, −2, 0). The paper's own ±u, ±2u is right.",
     {"d": 3, "u": (1, 2, 0)},
-    yet=Ne(Ridge(phi, (1, 2, 0)).support(), {padded(k, 3) for k in as_printed}),
+    yet=Ne(named("support", Ridge(phi, (1, 2, 0)).support()), {padded(k, 3) for k in as_printed}),
     flaw="misprint",
     repair="example-3.3/support/repaired",
 )
@@ -113,12 +113,12 @@ claim.show(
 )
 claim.show("The broken line has period 1.", Eq(line(t + 1), line(t)), given=[t >= 0, t <= 2])
 claim.use("lemma-3.2.2/repaired", "So the error on the torus has the norm of φ − line on [0, 1).")
-squared_error = Profile(phi - line.body).norm_squared()
+squared_error = named("‖f − g‖²", Profile(phi - line.body).norm_squared())
 claim.show("Integrate exactly.", Eq(squared_error, Rational(5, 3) - 63 / (4 * pi**2)))
 claim.refute(
     "This network of width 4 has Λ = Z·e₁, and its L² error is below 0.27.",
     {"u": u, "depth": net.depth, "values": values[:7]},
-    meets=Eq(network_lattice(net).basis, [(1, 0, 0, 0)]),
+    meets=Eq(named("basis", network_lattice(net).basis), [(1, 0, 0, 0)]),
     yet=Lt(squared_error, Rational(27, 100) ** 2),
     repair="example-3.3/repaired",
 )

@@ -4,7 +4,7 @@
 from _model import in_cube, norm, output, point, tent_network, weights
 from sympy import Function, Min, symbols
 
-from symbolic_pcnn.prover import Claim, Eq, Ge, Le, Lt
+from symbolic_pcnn.prover import Claim, Eq, Ge, Le, Lt, named
 from symbolic_pcnn.report import present
 
 A, g, x, epsilon = symbols("A g x epsilon")
@@ -37,7 +37,7 @@ tent = Min(x[0], 1 - x[0])
 lower.refute(
     "This function of d − 2 = 1 variable is even computed exactly.",
     {"f": tent, **weights(net)},
-    meets=Le(len(tent.free_symbols), net.width - 2),
+    meets=Le(named("variables", len(tent.free_symbols)), net.width - 2),
     given=in_cube(x),
     yet=Eq(output(net), tent),
     repair="abstract/d-2/repaired",

@@ -11,7 +11,7 @@ from _model import IS_CELL, cells, d, i, layer, norm
 from sympy import Product, Rational, Symbol, pi, sin
 
 from symbolic_pcnn import PeriodicCNN, boundary_point
-from symbolic_pcnn.prover import Claim, Eq, Ge, Le, reals, relu, sequences
+from symbolic_pcnn.prover import Claim, Eq, Ge, Le, define, named, reals, relu, sequences
 from symbolic_pcnn.report import present
 
 half, x = Rational(1, 2), sequences("x")
@@ -64,11 +64,13 @@ def walk(d, J, seed):
     layers = [(numbers(3), [entry - 1 for entry in numbers(d)]) for _ in range(J)]
     net, start = PeriodicCNN(layers, numbers(d)), [half + entry / 4 for entry in numbers(d)]
     up, down = (boundary_point(net, start, extreme=extreme) for extreme in ("max", "min"))
+    ends = (up, down)
+    off_boundary = max(abs(half - max(abs(entry - half) for entry in end.point)) for end in ends)
     return [
-        Le(net(down.point), net(start)),
-        Le(net(start), net(up.point)),
-        *(Eq(max(abs(entry - half) for entry in end.point), half) for end in (up, down)),
-        *(Le(len(end.path) - 1, J + 1) for end in (up, down)),
+        Le(named("g(low end)", net(down.point)), value := named("g(start)", net(start))),
+        Le(value, named("g(high end)", net(up.point))),
+        Eq(named("distance to boundary", off_boundary), 0),
+        Le(named("moves", max(len(end.path) for end in ends) - 1), J + 1),
     ]
 
 
@@ -82,10 +84,10 @@ claim.check(
 )
 
 # %% The distance is ½
-factor = sin(pi * z) ** 2
+factor = define("factor", z, sin(pi * z) ** 2)
 claim.show(
     "f is 0 on the boundary, where one factor is, and 1 at the centre.",
-    Eq([factor.subs(z, at) for at in (0, 1, half)], [0, 0, 1]),
+    Eq([factor(0), factor(1), factor(half)], [0, 0, 1]),
 )
 centre, boundary, e, f = reals("g_centre g_boundary e f")
 claim.show(

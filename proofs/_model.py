@@ -7,7 +7,7 @@ import sympy as sp
 from sympy.printing.pretty.stringpict import prettyForm
 
 from symbolic_pcnn import Certificate, Filter, Lattice, PeriodicCNN, Ridge, check
-from symbolic_pcnn.prover import Eq, Ne, define, integers, mod, reals, relu
+from symbolic_pcnn.prover import Eq, Ne, define, integers, mod, named, reals, relu
 
 Cells = Callable[[Any], sp.Expr]
 
@@ -50,24 +50,30 @@ def layer(taps: Sequence[Any], bias: Cells, state: Cells) -> sp.Expr:
 
 
 def output(net: PeriodicCNN) -> sp.Expr:
-    """The library's symbolic output of a network, under the name g(x₁, …, x_d)."""
-    x = point(net.width)
-    return define("g", x, net(x))(*x)
+    """The output g at x, from the library's symbolic evaluation of one layer at a time."""
+    state, inputs = point(net.width), vector("h", net.width)
+    for j, weights in enumerate(net.layers, 1):
+        new = PeriodicCNN([weights], net.readout, net.s).states(inputs)[-1]
+        new = [cell.replace(sp.Max, lambda *pair: relu(sum(pair))) for cell in new]
+        values = dict(zip(inputs, state, strict=True))
+        state = [named(f"h_{n}^{j}", cell.xreplace(values)) for n, cell in enumerate(new)]
+    return named("g", dot(net.readout, state))
 
 
 def proven_error(net: PeriodicCNN, target: Ridge, box: Any, bound: Any) -> sp.Expr:
-    """The checker's bound on the error over the whole box, or ∞ if it certifies none."""
+    """The checker's bound on the error over the whole box, rounded up; ∞ if it certifies none."""
     result = check(Certificate(target, box, bound, net))
-    return result.error_upper if result.verdict == "certified" else sp.oo
+    is_certified = result.verdict == "certified"
+    return named("error", sp.ceiling(result.error_upper * 2**32) / 2**32 if is_certified else sp.oo)
 
 
 def weights(net: PeriodicCNN) -> dict[str, Any]:
     """A network's weights by name, as a witness."""
-    named: dict[str, Any] = {}
+    by_name: dict[str, Any] = {}
     for j, (taps, bias) in enumerate(net.layers, 1):
-        named[f"w^{j}"] = taps
-        named[f"b^{j}"] = [bias.at.get(cell, bias.fill) for cell in range(net.width)]
-    return {**named, "c": net.readout}
+        by_name[f"w^{j}"] = taps
+        by_name[f"b^{j}"] = [bias.at.get(cell, bias.fill) for cell in range(net.width)]
+    return {**by_name, "c": net.readout}
 
 
 def network_lattice(net: PeriodicCNN) -> Lattice:
@@ -92,8 +98,11 @@ def tent_network(cell: int = 0) -> PeriodicCNN:
 def lies_outside(k: Sequence[int], lattice: Lattice) -> list[Any]:
     """k ∉ Λ, by a point τ that gives an integer with each generator of Λ but not with k."""
     tau = lattice.separating_point(k) or [0] * len(k)
-    on_generators = [Eq(mod(dot(g, tau), 1, evaluate=False), 0) for g in lattice.basis]
-    return [*on_generators, Ne(mod(dot(k, tau), 1, evaluate=False), 0)]
+
+    def phase(v: Sequence[int]) -> sp.Expr:
+        return mod(named(f"τ·{tuple(v)}", dot(v, tau)), 1)
+
+    return [*(Eq(phase(generator), 0) for generator in lattice.basis), Ne(phase(k), 0)]
 
 
 def _cell(index: Any) -> sp.Expr:

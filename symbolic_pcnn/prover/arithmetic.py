@@ -12,7 +12,7 @@ from sympy.polys.polyerrors import NotAlgebraic
 
 from symbolic_pcnn.analysis.balls import BallFunction
 from symbolic_pcnn.errors import PcnnError
-from symbolic_pcnn.prover.formulas import Quantifier, relu
+from symbolic_pcnn.prover.formulas import Quantifier, mod, relu
 
 COMPARISONS = {
     "==": operator.eq,
@@ -81,7 +81,8 @@ def _is_zero(term: sp.Expr) -> bool | None:
 
 
 def _parts(number: sp.Expr) -> tuple[sp.Expr, sp.Expr]:
-    return number.replace(relu, lambda x: sp.Max(0, x, evaluate=False)).as_real_imag()
+    number = number.replace(mod, mod).replace(relu, lambda x: sp.Max(0, x, evaluate=False))
+    return number.as_real_imag()
 
 
 def _sign(number: sp.Expr) -> int | None:

@@ -211,7 +211,7 @@ class Claim(NoTruthValue):
 
     def _record(self, kind: Kind, text: str, decision: Decision, **contents: Any) -> Step:
         step = Step(kind, _text(text), decision.status, detail=decision.detail, **contents)
-        method = " and ".join(sorted(decision.methods))
+        method = ", ".join(sorted(decision.methods))
         return self._add(replace(step, method=method, queries=tuple(decision.queries)))
 
     def _add(self, step: Step) -> Step:

@@ -70,6 +70,7 @@ class Defined(sp.Function):
 
     parameters: tuple[sp.Symbol, ...]
     body: sp.Expr
+    is_number = False  # Its body may hold variables that SymPy cannot see.
 
     @property
     def bindings(self) -> dict[sp.Symbol, sp.Expr]:
@@ -89,6 +90,25 @@ def define(name: str, parameters: sp.Symbol | Sequence[sp.Symbol], body: Any) ->
         raise ProofError(f"the parameters of {name} must come from reals() or integers()")
     members = {"parameters": variables, "body": as_term(body), "nargs": len(variables)}
     return type(name, (Defined,), members)
+
+
+class Named(Defined):
+    """An abbreviation without parameters, which prints like a symbol."""
+
+    def _as_symbol(self, printer: Any, exp: str | None = None) -> Any:
+        printed = printer._print(sp.Symbol(self.func.__name__))
+        return printed if exp is None else f"{{{printed}}}^{{{exp}}}"
+
+    _sympystr = _pretty = _latex = _mathml_presentation = _as_symbol
+
+
+def named(name: str, value: Any) -> sp.Expr:
+    """A value that prints by its name, so that a step reads `det = 4` rather than `4 = 4`.
+
+    >>> Eq(named("det", 2 + 2), 4)
+    Eq(det, 4)
+    """
+    return type(name, (Named,), {"parameters": (), "body": as_term(value), "nargs": 0})()
 
 
 class Quantifier(Boolean):

@@ -7,6 +7,7 @@ is first shown to be defined, and only then decided.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import lru_cache
 
 import sympy as sp
 from sympy.core.function import AppliedUndef
@@ -36,6 +37,7 @@ Values = Mapping[sp.Basic, sp.Basic]
 
 _CONNECTIVES = (sp.And, sp.Or, sp.Not, sp.Implies, sp.Equivalent)
 _CONTAINERS = (sp.Tuple, sp.FiniteSet, sp.MatrixBase)
+_ROOTS = (sp.CRootOf, sp.AlgebraicNumber)
 _SMOOTH = (sp.exp, sp.sin, sp.cos, sp.sinh, sp.cosh)
 _ON_REALS = (relu, mod, sp.Max, sp.Min, sp.floor, sp.ceiling, sp.sign, sp.Mod, sp.tanh)
 _TOTAL = (sp.Add, sp.Mul, sp.Abs, sp.conjugate, sp.re, sp.im, AppliedUndef, *_SMOOTH, *_ON_REALS)
@@ -117,7 +119,9 @@ def _conditions(node: sp.Basic, visit: Callable[[sp.Basic], list[Boolean]]) -> I
 
 def _parts(node: sp.Basic) -> Iterable[sp.Basic]:
     if isinstance(node, Relational):  # An order may be infinite, so ∞ may be one whole side.
-        return [side for side in node.args if side != sp.oo]
+        return [side for side in node.args if getattr(side, "body", side) != sp.oo]
+    if isinstance(node, sp.Indexed | AppliedUndef) and _is_restricted(node):
+        raise ProofError(f"the prover does not read the assumptions on {node}; use given=[...]")
     if isinstance(node, sp.MatrixBase):
         return list(node)
     if isinstance(node, sp.Indexed):
@@ -126,9 +130,10 @@ def _parts(node: sp.Basic) -> Iterable[sp.Basic]:
         return [node.expr]
     if isinstance(node, (sp.Pow, sp.log, Defined, *_TOTAL, *_CONTAINERS, *_CONNECTIVES)):
         return node.args
-    if isinstance(node, sp.Symbol | BooleanAtom) or (node.is_Atom and node.is_finite):
+    if isinstance(node, sp.Symbol | BooleanAtom):
         return []
-    if node.is_number and node.is_algebraic:
+    is_number = isinstance(node, sp.Expr) and node.is_number
+    if is_number and node.is_finite and (node.is_Atom or isinstance(node, _ROOTS)):
         return []
     raise UndecidedError(f"the prover cannot work with {node}")
 
@@ -140,7 +145,7 @@ def _own_conditions(node: sp.Basic, visit: Callable[[sp.Basic], list[Boolean]]) 
                 raise UndecidedError(f"{node} needs an integer for {parameter}")
             if parameter.is_real and _may_be_complex(argument):
                 raise UndecidedError(f"{node} needs a real number for {parameter}")
-        return [substitute(condition, node.bindings) for condition in visit(node.body)]
+        return [substitute(unfold(condition), node.bindings) for condition in visit(node.body)]
     if isinstance(node, _ON_REALS) and any(map(_may_be_complex, node.args)):
         raise UndecidedError(f"{node} needs real arguments; make its variables with reals()")
     if isinstance(node, mod | sp.Mod):
@@ -157,7 +162,12 @@ def _own_conditions(node: sp.Basic, visit: Callable[[sp.Basic], list[Boolean]]) 
 def _may_be_complex(term: sp.Expr) -> bool:
     plain = _unfold_term(term)
     unknowns = plain.atoms(sp.Symbol, AppliedUndef)
-    return not plain.is_real and (plain.has(sp.I) or not all(u.is_real for u in unknowns))
+    return not plain.is_real and (plain.has(sp.I, *_ROOTS) or not all(u.is_real for u in unknowns))
+
+
+def _is_restricted(unknown: sp.Expr) -> bool:
+    facts = ["zero", "positive", "negative", "even", *([] if unknown.is_integer else ["rational"])]
+    return any(getattr(unknown, f"is_{fact}") is not None for fact in facts)
 
 
 def _is_smooth(term: sp.Expr) -> bool:
@@ -179,6 +189,7 @@ def _map_parts(formula: Boolean, change: Callable[[Boolean], Boolean]) -> Boolea
     return connect(formula.func, *parts)
 
 
+@lru_cache(maxsize=4096)
 def _unfold_term(term: sp.Basic) -> sp.Basic:
     return term.replace(
         lambda node: isinstance(node, Defined),

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable
 import sympy as sp
 from rich.table import Table
 from rich.text import Text
+from sympy.printing.pretty.pretty import PrettyPrinter
 
 from symbolic_pcnn.prover.facts import FACTS
 from symbolic_pcnn.prover.meaning import definitions
@@ -35,6 +36,10 @@ _MARKS = {
 }
 
 
+class _Printer(PrettyPrinter):
+    _print_Max = _print_Min = PrettyPrinter._print_Function  # SymPy falls back to plain text.
+
+
 def print_table(run: Run) -> None:
     for heading, results in wording.sections(run.results).items():
         _line(heading, style="bold")
@@ -51,6 +56,8 @@ def print_table(run: Run) -> None:
         _line(sentence, style="bold")
     if any(result.verdict is Verdict.CHECKED for result in run.results):
         _line("proved: for all parameters. checked: in part only, exactly on a stated range.")
+    if count := sum(not result.formula for result in run.results):
+        _line(f"Stated in words, so a reader checks that the steps add up: {count} of the rows.")
 
 
 def print_claim(result: Result, proceed: Callable[[], bool] = lambda: True) -> bool:
@@ -105,6 +112,8 @@ def _print_step(step: Step, position: str, explained: set[type]) -> None:
     if step.kind is Kind.CITATION:
         _labelled("fact", _wrapped(f"{step.reference}: {FACTS[step.reference]}"))
     _labelled("range", _wrapped(step.scope))
+    if step.kind is Kind.ILLUSTRATION and step.status is Status.PASSED:
+        return  # Both sides of a passing instance are the same long expression.
     _formulas("witness", [sp.Eq(sp.Symbol(n), v, evaluate=False) for n, v in step.witness])
     _labelled("", _wrapped(step.detail))
     new = [f for f in definitions([*step.meets, *step.given, *step.shows]) if f not in explained]
@@ -162,7 +171,7 @@ def _pretty(formula: sp.Basic) -> list[str]:
 
 
 def _picture(formula: sp.Basic) -> str:
-    return sp.pretty(formula, use_unicode=True, wrap_line=False)
+    return _Printer({"use_unicode": True, "wrap_line": False}).doprint(formula)
 
 
 def _labelled(label: str, lines: Iterable[str]) -> None:

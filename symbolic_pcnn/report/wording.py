@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
+import sympy as sp
+
 from symbolic_pcnn.prover.meaning import variables
 from symbolic_pcnn.prover.run import Run
 from symbolic_pcnn.prover.steps import Kind, Status, Step
@@ -52,7 +54,7 @@ def domains(step: Step | Result) -> str:
     for symbol in variables([*step.given, *formulas]):
         if symbol.name not in bound:
             kind = "integer" if symbol.is_integer else "real" if symbol.is_real else "complex"
-            kinds.setdefault(kind, []).append(symbol.name)
+            kinds.setdefault(kind, []).append(sp.pretty(symbol, use_unicode=True))
     return "; ".join(f"{kind} {', '.join(names)}" for kind, names in kinds.items())
 
 
