@@ -119,7 +119,7 @@ class Ridge:
 
     def _on_torus(self) -> Profile:
         """The profile, or along the zero direction the constant φ(0)."""
-        if any(self.directions[0]):
+        if any(self._integer_direction()):
             return self.profile
         value = self.profile.as_expr().xreplace({self.variables[0]: sp.S.Zero})
         if not value.is_real:

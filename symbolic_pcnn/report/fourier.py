@@ -15,7 +15,8 @@ from symbolic_pcnn.analysis.fourier.integral import CertifiedIntegral
 from symbolic_pcnn.analysis.fourier.series import NonzeroCoefficients
 from symbolic_pcnn.analysis.profile import Profile
 from symbolic_pcnn.analysis.ridge import Ridge
-from symbolic_pcnn.exact import whole_number
+from symbolic_pcnn.errors import InputError
+from symbolic_pcnn.exact import excerpt, whole_number
 from symbolic_pcnn.parsing.formula import formula_text
 from symbolic_pcnn.report.terminal import out
 
@@ -37,6 +38,9 @@ def fourier_data(
     is_finite = support.is_FiniteSet or support is sp.S.EmptySet
     if frequencies is None:
         frequencies = sorted(support) if is_finite else _USUAL_FREQUENCIES
+    for m in frequencies:
+        if not m.is_Integer:
+            raise InputError(f"a frequency is an integer, got {excerpt(m)}")
     has_formula = series.has_closed_form() and not is_finite
     return {
         "profile": formula_text(profile.as_expr()),

@@ -185,7 +185,7 @@ def _size(number: sp.Expr) -> tuple[int, int] | None:
 
 
 def _algebraic_vanishes(number: sp.Expr) -> bool:
-    """The conjugates of a non-zero algebraic integer multiply to at least 1, which bounds it below."""
+    """A non-zero algebraic integer cannot be tiny: its conjugates multiply to 1 or more."""
     size = _size(number)
     if number.is_Rational or size is None:
         return number == 0

@@ -8,7 +8,7 @@ from flint import arb, fmpq
 
 from symbolic_pcnn.analysis.balls import taylor_coefficients
 from symbolic_pcnn.analysis.cells import Cell
-from symbolic_pcnn.analysis.intervals import RANGES, Interval
+from symbolic_pcnn.analysis.intervals import RANGES, Interval, is_finite
 from symbolic_pcnn.analysis.terms import Term, apply
 
 _MAX_ZERO_ORDER = 12
@@ -22,6 +22,10 @@ class Germ(NamedTuple):
     order: fmpq
     factor: Interval
 
+    @property
+    def is_bounded(self) -> bool:
+        return all(map(is_finite, self.factor))
+
 
 class End:
     def __init__(self, width: fmpq) -> None:
@@ -31,7 +35,8 @@ class End:
     def germ(self, term: Term) -> Germ:
         term = self._cell.branch(term)
         if term not in self._germs:
-            self._germs[term] = self._analytic(term) or self._composed(term)
+            germ = self._analytic(term) or self._composed(term)
+            self._germs[term] = germ if germ.is_bounded else Germ(_ZERO, self._cell.range(term))
         return self._germs[term]
 
     def is_defined(self, term: Term) -> bool:

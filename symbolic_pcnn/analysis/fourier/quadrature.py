@@ -15,10 +15,10 @@ from symbolic_pcnn.analysis.continuity import require_defined
 from symbolic_pcnn.analysis.fourier.constants import bounds, enclose
 from symbolic_pcnn.analysis.fourier.ends import End, Germ
 from symbolic_pcnn.analysis.fourier.pieces import Piece, pieces_of, place_text, point_inside
-from symbolic_pcnn.analysis.intervals import RANGES, Interval, integer_power, is_finite
+from symbolic_pcnn.analysis.intervals import RANGES, Interval, integer_power
 from symbolic_pcnn.analysis.terms import Rules, Term, variable
 from symbolic_pcnn.analysis.translate import to_term
-from symbolic_pcnn.errors import DomainError, UndecidedError
+from symbolic_pcnn.errors import DomainError
 from symbolic_pcnn.exact import to_fmpq
 
 MAX_EVALUATIONS = 200_000  # For each half piece. More are allowed as the precision grows.
@@ -42,8 +42,13 @@ class Arm(NamedTuple):
 @lru_cache(maxsize=256)
 def arms_of(expr: sp.Expr, t: sp.Symbol) -> list[Arm]:
     """Raises DomainError unless the formula is real on all of [0, 1] but a few points."""
+    pieces: list[Piece] = []
+    for piece in pieces_of(expr, t):
+        if piece.span[0].has(sp.CRootOf):  # A term cannot hold such an end, so Arb must find it.
+            piece = Piece((pieces.pop().span[0], piece.span[1]), expr)
+        pieces.append(piece)
     with ctx.workprec(_SETUP_BITS):
-        return [_arm(piece, t, way) for piece in pieces_of(expr, t) for way in (1, -1)]
+        return [_arm(piece, t, way) for piece in pieces for way in (1, -1)]
 
 
 def _arm(piece: Piece, t: sp.Symbol, way: int) -> Arm:
@@ -54,8 +59,6 @@ def _arm(piece: Piece, t: sp.Symbol, way: int) -> Arm:
     if taylor_coefficients(term, Interval(*near).ball(), 2):
         require_defined(term, [t], [_between(near[way < 0], to_fmpq(middle))])
         return Arm(end, way, length, term)
-    if end.has(sp.CRootOf):
-        raise UndecidedError(f"cannot bound the profile near {t} = {place_text(end)}")
     local = to_term(piece.formula, {t: to_term(end, []) + variable(0) * way})
     for bits in _WIDTH_BITS:
         width = bounds(length)[0] / 2**bits
@@ -63,7 +66,7 @@ def _arm(piece: Piece, t: sp.Symbol, way: int) -> Arm:
         require_defined(term, [t], [_between(edge, to_fmpq(middle))])
         behaviour = End(width)
         germ = behaviour.germ(local)
-        if all(map(is_finite, germ.factor)) and behaviour.is_defined(local):
+        if germ.is_bounded and behaviour.is_defined(local):
             return Arm(end, way, length, local, germ, width)
     raise DomainError(
         f"the profile seems to be unbounded or undefined near {t} = {place_text(end)}"

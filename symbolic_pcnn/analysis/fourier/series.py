@@ -65,7 +65,7 @@ class Series:
         return self._first(exact_support, lambda: NonzeroCoefficients(function, candidates))
 
     def distance_to_multiples(self, q: int) -> sp.Expr:
-        """The L² distance to the functions whose frequencies are multiples of q, or only 0 if q = 0."""
+        """The L² distance to the functions whose frequencies lie in qZ, for q ≥ 0."""
         if q == 1:
             return sp.S.Zero
         square = self._first(lambda closed: closed.distance_squared(q), lambda: self._off(q))
