@@ -19,6 +19,9 @@ from symbolic_pcnn.networks.network import PeriodicCNN
 FORMAT = "symbolic-pcnn/certificate"
 VERSION = 1
 
+MAX_EXPONENT_DIGITS = 100_000_000  # That all the exponents in a file may stand for.
+
+_EXPONENT = re.compile(r"[0-9.][eE][-+−]?0*([0-9]{1,5})(?![0-9])")
 _CELL = re.compile(r"0|[1-9][0-9]{0,8}")
 
 
@@ -40,7 +43,7 @@ def read(text: str) -> tuple[Ridge, list[list[sp.Rational]], sp.Rational, Period
     profile, directions, box = _fields(target, "target", "profile", "directions", "box")
     if not isinstance(profile, str):
         raise _expected("target.profile", "a formula in a string", profile)
-    ridge = Ridge(profile, _rows(directions, "target.directions"))
+    ridge = _ridge(profile, _rows(directions, "target.directions"))
     intervals = _rows(box, "target.box")
     if len(intervals) != ridge.dimension:
         raise CertificateError(
@@ -50,6 +53,8 @@ def read(text: str) -> tuple[Ridge, list[list[sp.Rational]], sp.Rational, Period
 
 
 def _parse(text: str) -> Any:
+    if sum(int(match[1]) for match in _EXPONENT.finditer(text)) > MAX_EXPONENT_DIGITS:
+        raise LimitError(f"the exponents stand for more than {MAX_EXPONENT_DIGITS:,} digits in all")
     try:
         # Decimal reads an integer of any length in linear time, where `int` raises.
         return json.loads(text, object_pairs_hook=_unique_keys, parse_int=Decimal)
@@ -65,6 +70,15 @@ def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
         raise CertificateError(f"the key {excerpt(key)} appears twice in one object")
     return fields
+
+
+def _ridge(profile: str, directions: list[list[sp.Rational]]) -> Ridge:
+    if any(len(row) < 2 for row in directions):  # Ridge would read a column as one direction.
+        raise CertificateError("each of target.directions needs one entry for each coordinate")
+    try:
+        return Ridge(profile, directions)
+    except InputError as error:
+        raise type(error)(f"target: {error}") from None
 
 
 def _network(value: Any) -> PeriodicCNN:
