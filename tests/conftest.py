@@ -3,6 +3,7 @@ from hypothesis import HealthCheck, settings
 from typer.testing import CliRunner
 
 from symbolic_pcnn.cli.app import app
+from symbolic_pcnn.prover import verify
 
 settings.register_profile(
     "seeded",
@@ -23,3 +24,9 @@ def pcnn():
         return CliRunner().invoke(app, [*map(str, arguments)], catch_exceptions=False, **options)
 
     return run
+
+
+@pytest.fixture(scope="session")
+def paper():
+    """The run of the whole paper. Its tests share one worker, in the group "paper"."""
+    return verify()
