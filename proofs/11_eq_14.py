@@ -65,19 +65,20 @@ repaired.prove()
 
 
 # %%
-def fails_outside(d):
-    if d == 2:
-        net = PeriodicCNN([([1, 1], [0, 9])], readout=[1, 0])
-        return Ne(net.states([1, 1])[-1][1], 1)
-    bias = [0, 0, 9, 0, 0, 0]
-    return Ne(bias[2], bias[d - 2 - 1])
+def fails_outside(width):
+    values = {d: width, p: width // 2, w: 1, A: 0, b: 0, K: 9}
+    biases = [bias.body.subs({**values, i: cell}) for cell in range(width)]
+    if width == 2:
+        net = PeriodicCNN([([1, 1], biases)], readout=[1, 0])
+        return Ne(net.states([1, 1])[-1][0], 1)
+    return Ne(biases[2], biases[3])
 
 
 repaired.illustrate(
     """Both limits on d are needed. At d = 2 the cleared cell is the one that should receive
     y + A = 1. At d = 6, s = 2, p = 3 the bias differs in cells 2 and 3, against form (5).""",
     fails_outside,
-    d=[2, 6],
+    width=[2, 6],
 )
 
 if __name__ == "__main__":

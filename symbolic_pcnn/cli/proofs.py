@@ -52,9 +52,11 @@ def verify(
       pcnn verify my_proofs/
     """
     from symbolic_pcnn.prover.scripts import paper_index
-    from symbolic_pcnn.prover.second_solver import ask_cvc5, named_queries
+    from symbolic_pcnn.prover.second_solver import ask_cvc5, named_queries, require_cvc5
     from symbolic_pcnn.report import claims, claims_json, terminal
 
+    if cvc5:
+        require_cvc5()
     run = _run(targets or [], digits)
     opinion = None
     if cvc5:

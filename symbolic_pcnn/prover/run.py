@@ -98,7 +98,7 @@ def _sort_targets(targets: Sequence[str | os.PathLike[str]]) -> tuple[list[str],
     if not targets:
         return list(index), []
     ids, paths = [], []
-    for target in map(os.fspath, targets):
+    for target in (os.fspath(given) for given in targets):
         path = Path(target)
         if target in index:
             ids.append(target)

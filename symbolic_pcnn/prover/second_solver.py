@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
+import multiprocessing
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from importlib.util import find_spec
 
 from symbolic_pcnn.errors import MissingExtraError
 from symbolic_pcnn.prover.solver import Query
 from symbolic_pcnn.prover.verdicts import Result
 
-SECONDS_PER_QUERY = 2
+# cvc5's two methods for non-linear arithmetic decide different queries, so each gets a turn.
+_ATTEMPTS = ({}, {"nl-cov": "true"})
+_SECONDS_PER_ATTEMPT = 1
+_SECONDS_BEFORE_KILL = 30
 
 
 @dataclass(frozen=True)
@@ -28,37 +33,54 @@ def named_queries(results: Iterable[Result]) -> Iterator[tuple[str, Query]]:
                 yield f"{result.id}.step{number}.query{count}", query
 
 
+def require_cvc5() -> None:
+    if find_spec("cvc5") is None:
+        raise MissingExtraError(
+            'the second solver is not installed; in the repository, run: pip install ".[cvc5]"'
+        )
+
+
 def ask_cvc5(
     results: Iterable[Result], progress: Callable[[str, int, int], None] | None = None
 ) -> SecondOpinion:
     queries = list(named_queries(results))
+    answers: list[str] = []
+    while len(answers) < len(queries):
+        # cvc5 can overrun its own time limit for minutes, so it works in a process that we can end.
+        with multiprocessing.get_context("spawn").Pool(1) as worker:
+            for _, query in queries[len(answers) :]:
+                if progress:
+                    progress("cvc5", len(answers), len(queries))
+                try:
+                    asked = worker.apply_async(_answer, [query.smtlib])
+                    answers.append(asked.get(_SECONDS_BEFORE_KILL))
+                except multiprocessing.TimeoutError:
+                    answers.append("unknown")
+                    break
     agreed, undecided, disagreed = [], [], []
-    for done, (name, query) in enumerate(queries):
-        if progress:
-            progress("cvc5", done, len(queries))
-        answer = _answer(query.smtlib)
+    for (name, query), answer in zip(queries, answers, strict=True):
         if answer == query.answer:
             agreed.append(name)
-        elif answer in ("sat", "unsat"):
-            disagreed.append(name)
-        else:
+        elif answer == "unknown":
             undecided.append(name)
+        else:
+            disagreed.append(name)
     return SecondOpinion(tuple(agreed), tuple(undecided), tuple(disagreed))
 
 
 def _answer(smtlib: str) -> str:
-    try:
-        import cvc5
-    except ImportError:
-        raise MissingExtraError(
-            'the second solver is not installed; in the repository, run: pip install ".[cvc5]"'
-        ) from None
-    solver = cvc5.Solver(cvc5.TermManager())
-    solver.setOption("tlimit-per", str(1000 * SECONDS_PER_QUERY))
-    solver.setLogic("ALL")
-    parser = cvc5.InputParser(solver)
-    parser.setStringInput(cvc5.InputLanguage.SMT_LIB_2_6, smtlib, "query")
-    output = ""
-    while not (command := parser.nextCommand()).isNull():
-        output += command.invoke(solver, parser.getSymbolManager())
-    return output.strip()
+    import cvc5
+
+    for options in _ATTEMPTS:
+        solver = cvc5.Solver(cvc5.TermManager())
+        for name, value in {**options, "tlimit-per": str(1000 * _SECONDS_PER_ATTEMPT)}.items():
+            solver.setOption(name, value)
+        solver.setLogic("ALL")
+        parser = cvc5.InputParser(solver)
+        parser.setStringInput(cvc5.InputLanguage.SMT_LIB_2_6, smtlib, "query")
+        output = ""
+        while not (command := parser.nextCommand()).isNull():
+            output += command.invoke(solver, parser.getSymbolManager())
+        if output.strip() in ("sat", "unsat"):
+            return output.strip()
+    return "unknown"

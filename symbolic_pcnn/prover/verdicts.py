@@ -100,7 +100,7 @@ class Judge:
                 mistake = f"it uses {name!r}, but no claim has that id; check the spelling"
             elif other in self._open:
                 cycle = " → ".join(c.id for c in [*self._open[self._open.index(other) :], other])
-                mistake = f"circular dependency: {cycle}; remove one of these uses() calls"
+                mistake = f"circular dependency: {cycle}; remove one of these use() calls"
             else:
                 used[name] = self.result(other).verdict
         steps = tuple(_settled(step, used) for step in claim._steps)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 import sympy as sp
 
-from symbolic_pcnn.prover.meaning import variables
+from symbolic_pcnn.prover.meaning import unfold, variables
 from symbolic_pcnn.prover.run import Run
 from symbolic_pcnn.prover.steps import Kind, Status, Step
 from symbolic_pcnn.prover.verdicts import HOLDS, Flaw, Result, Verdict
@@ -39,7 +39,7 @@ def step_label(step: Step) -> str:
     if step.status in (Status.FAILED, Status.UNDECIDED):
         return str(step.status).upper()
     label = _KINDS[step.kind]
-    if step.kind is Kind.GENERAL and variables([*step.given, *step.shows]):
+    if step.kind is Kind.GENERAL and any(unfold(goal).free_symbols for goal in step.shows):
         label += " for all values"
     return f"{label}, by {step.method}" if step.method else label
 
