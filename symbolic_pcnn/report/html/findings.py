@@ -1,0 +1,104 @@
+"""What a run found, sorted for a reader who will not open a single proof."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from symbolic_pcnn.prover.run import Run
+from symbolic_pcnn.prover.steps import Kind, Step
+from symbolic_pcnn.prover.verdicts import Flaw, Result, Verdict
+from symbolic_pcnn.report import wording
+
+MARKS = {
+    "undecided": "?",
+    "false": "✗",
+    "missing-hypothesis": "△",
+    "misprint": "✎",
+    "checked": "◐",
+    "proved": "✓",
+}
+"""A sign for each outcome, so that none depends on colour. The gravest comes first."""
+
+_HEADINGS = {
+    "undecided": "Undecided",
+    "false": "False as stated",
+    "missing-hypothesis": "True with a further hypothesis",
+    "misprint": "Misprinted, and true once corrected",
+    "checked": "Checked in part, not proved in general",
+    "proved": "Proved",
+}
+_UNREPAIRED = {
+    "missing-hypothesis": "A hypothesis is missing, and no repair is verified",
+    "misprint": "Misprinted, and no correction is verified",
+}
+_MAIN_CLAIMS = {
+    "theorem-3.2.6": "The impossibility theorem, 3.2.6,",
+    "theorem-3.1.3": "The constructive theorem, 3.1.3,",
+    "abstract/d-1": "The abstract's claim for d − 1 variables",
+}
+_PREDICATES = {
+    "undecided": "is undecided",
+    "false": "is false",
+    "missing-hypothesis": "lacks a hypothesis",
+    "misprint": "has a misprint",
+    "checked": "is checked in part",
+    "proved": "is proved",
+}
+
+
+class Group(NamedTuple):
+    outcome: str
+    heading: str
+    results: list[Result]
+
+
+class Finding(NamedTuple):
+    sentence: str
+    groups: list[Group]
+
+
+def outcome(result: Result) -> str:
+    """The verdict, or for a refuted claim its flaw: a key of `MARKS`."""
+    return str(result.flaw or result.verdict)
+
+
+def witnesses(result: Result) -> list[Step]:
+    """The steps that refute a claim. A witness that did not pass refutes nothing."""
+    is_refuted = result.verdict is Verdict.REFUTED
+    return [step for step in result.steps if is_refuted and step.kind is Kind.WITNESS]
+
+
+def headlines(paper: Mapping[str, Result]) -> list[tuple[str, Result]]:
+    """A sentence for each of the paper's main claims among these."""
+    return [
+        (f"{subject} {_PREDICATES[outcome(paper[name])]}.", paper[name])
+        for name, subject in _MAIN_CLAIMS.items()
+        if name in paper
+    ]
+
+
+def findings(run: Run) -> list[Finding]:
+    """Each sentence of the terminal's summary, with the claims that it counts."""
+    sections = wording.sections(run.results).values()
+    return [
+        Finding(sentence, list(_groups(results, run)))
+        for sentence, results in zip(wording.summary(run), sections, strict=True)
+    ]
+
+
+def _groups(results: Sequence[Result], run: Run) -> Iterator[Group]:
+    repairs = {result.repair for result in results}
+    for kind in MARKS:
+        by_heading: dict[str, list[Result]] = {}
+        for result in results:
+            if outcome(result) == kind and result.id not in repairs:
+                by_heading.setdefault(_heading(result, run), []).append(result)
+        yield from (Group(kind, heading, members) for heading, members in by_heading.items())
+
+
+def _heading(result: Result, run: Run) -> str:
+    is_slip = result.flaw not in (None, Flaw.FALSE)
+    if is_slip and not wording.tally([result], run)["hold_after_repair"]:
+        return _UNREPAIRED[outcome(result)]
+    return _HEADINGS[outcome(result)]

@@ -1,0 +1,111 @@
+"""Fills the templates from a run."""
+
+from __future__ import annotations
+
+import base64
+import os
+import re
+from collections.abc import Iterable, Mapping
+from importlib.metadata import version
+from pathlib import Path
+
+import jinja2
+import sympy as sp
+from markupsafe import Markup, escape
+
+from symbolic_pcnn.prover.facts import FACTS
+from symbolic_pcnn.prover.meaning import definitions
+from symbolic_pcnn.prover.run import Run
+from symbolic_pcnn.prover.scripts import PAPER, paper_index
+from symbolic_pcnn.prover.verdicts import Result
+from symbolic_pcnn.report import wording
+from symbolic_pcnn.report.html import findings
+from symbolic_pcnn.report.html.graph import dependency_graph
+from symbolic_pcnn.report.html.mathml import mathml
+
+_SUBSCRIPT = re.compile(r"(?<=\w)_([a-z]+|\w)")
+_SUPERSCRIPT = re.compile(r"\^(?:\(([^()]*)\)|(\w))")
+
+
+def report_page(run: Run) -> bytes:
+    """The whole report. The same run gives the same bytes."""
+    known = {result.id: result for result in (*run.results, *run.supporting)}
+    paper = {name: result for name, result in known.items() if _is_ours(result)}
+    asked = {result.id: result for result in run.results if result.id in paper}
+    plots = []
+    if paper:  # Matplotlib is slow to load, and users' own claims have no plots.
+        from symbolic_pcnn.report.html.figures import paper_plots
+
+        plots = list(paper_plots(paper))
+    environment = _environment()
+    environment.globals.update(
+        known=known,
+        paper=paper,
+        plots=plots,
+        users=lambda result: [r.id for r in known.values() if result.id in r.depends_on],
+        citing=lambda fact: [r.id for r in known.values() if fact in r.cites],
+        inherited_facts=lambda result: _inherited_facts(result, known),
+    )
+    page = environment.get_template("page.html").render(
+        run=run,
+        is_about_paper=bool(asked) and len(asked) == len(run.results),
+        paper_size=len(paper_index()),
+        problems=[problem.removeprefix(f"{Path.cwd()}{os.sep}") for problem in run.problems],
+        headlines=findings.headlines(asked),
+        findings=findings.findings(run),
+        graph=dependency_graph(known),
+        version=version("symbolic-pcnn"),
+    )
+    return page.encode("utf-8", "backslashreplace")
+
+
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader(__package__),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.globals.update(wording=wording, FACTS=FACTS, MARKS=findings.MARKS)
+    environment.filters.update(
+        abbreviations=_abbreviations,
+        base64=lambda data: base64.b64encode(data).decode(),
+        basename=os.path.basename,
+        equations=_equations,
+        indices=_indices,
+        mathml=mathml,
+        outcome=findings.outcome,
+        witnesses=findings.witnesses,
+    )
+    return environment
+
+
+def _is_ours(result: Result) -> bool:
+    """Whether the claim ships with this package. A user's may have the same id and origin."""
+    return Path(result.location).parent == PAPER
+
+
+def _inherited_facts(result: Result, known: Mapping[str, Result]) -> list[str]:
+    """The facts that a claim rests on only through the claims that it uses."""
+    reached = [result.id]
+    for name in reached:
+        reached += [
+            used for used in known[name].depends_on if used in known and used not in reached
+        ]
+    cited = {fact for name in reached for fact in known[name].cites}
+    return [fact for fact in FACTS if fact in cited and fact not in result.cites]
+
+
+def _abbreviations(formulas: Iterable[sp.Basic]) -> list[sp.Basic]:
+    return [sp.Eq(f(*f.parameters), f.body, evaluate=False) for f in definitions(formulas)]
+
+
+def _equations(witness: Iterable[tuple[str, sp.Basic]]) -> list[sp.Basic]:
+    return [sp.Eq(sp.Symbol(name), value, evaluate=False) for name, value in witness]
+
+
+def _indices(text: str) -> Markup:
+    """Lowers the Λ of `H_Λ` and raises the 2J of `^(2J)`. Users' prose never comes here."""
+    lowered = _SUBSCRIPT.sub(r"<sub>\1</sub>", str(escape(text)))
+    return Markup(_SUPERSCRIPT.sub(r"<sup>\1\2</sup>", lowered))
