@@ -4,9 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from lark import Token
-
-from symbolic_pcnn.parsing.source import ambiguity_at, error_at
+from symbolic_pcnn.parsing.source import Node, ambiguity_at, error_at
 from symbolic_pcnn.parsing.vocabulary import CONNECTIVES, RELATIONS
 
 _MAX_PAIRINGS = 64
@@ -24,7 +22,7 @@ class _Group:
     bars: list[int] = field(default_factory=list)
 
 
-def pair_bars(text: str, tokens: list[Token]) -> list[Token]:
+def pair_bars(text: str, tokens: list[Node]) -> list[Node]:
     """The tokens, with each BAR changed to BAR_OPEN, BAR_CLOSE or OR."""
     groups, after_condition = [_Group()], False
     for index, token in enumerate(tokens):
@@ -47,7 +45,7 @@ def pair_bars(text: str, tokens: list[Token]) -> list[Token]:
     return tokens
 
 
-def _pair(text: str, tokens: list[Token], bars: list[int]) -> None:
+def _pair(text: str, tokens: list[Node], bars: list[int]) -> None:
     # A pairing has +1 for each bar that opens and -1 for each that closes.
     pairings: list[tuple[int, ...]] = [()]
     for index in bars:
@@ -69,7 +67,7 @@ def _pair(text: str, tokens: list[Token], bars: list[int]) -> None:
         tokens[index].type = "BAR_OPEN" if step > 0 else "BAR_CLOSE"
 
 
-def _steps(tokens: list[Token], index: int, done: tuple[int, ...]) -> tuple[int, ...]:
+def _steps(tokens: list[Node], index: int, done: tuple[int, ...]) -> tuple[int, ...]:
     if sum(done) == 0:
         return (1,)
     before, bar = tokens[index - 1], tokens[index]

@@ -13,8 +13,8 @@ from symbolic_pcnn.exact import to_rational
 from symbolic_pcnn.parsing import vocabulary
 from symbolic_pcnn.parsing.domain import keep_domain
 from symbolic_pcnn.parsing.limits import require_affordable
-from symbolic_pcnn.parsing.source import error_at
-from symbolic_pcnn.parsing.syntax import Node, kind_of, start_of, syntax_tree
+from symbolic_pcnn.parsing.source import Node, error_at
+from symbolic_pcnn.parsing.syntax import kind_of, start_of, syntax_tree
 from symbolic_pcnn.parsing.vocabulary import FUNCTIONS, MAX_ARGUMENTS, Function
 
 _CONDITIONS = ("either", "both", "negation", "comparison")
@@ -41,8 +41,8 @@ def _at(node: Node) -> Iterator[None]:
         raise _PlacedError(error, start_of(node)) from None
     except (ArithmeticError, RecursionError, TypeError, ValueError, PcnnError):
         # SymPy's ways of saying that it cannot compare, divide or round these values.
-        error = DomainError("this has no real value that can be worked out")
-        raise _PlacedError(error, start_of(node)) from None
+        unknown = DomainError("this has no real value that can be worked out")
+        raise _PlacedError(unknown, start_of(node)) from None
 
 
 def _value(node: Node) -> sp.Expr:

@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from symbolic_pcnn.errors import InputError, ParseError
+
+Node = Any  # One of Lark's trees, or a token that knows its place.
 
 _CONTEXT = 34
 

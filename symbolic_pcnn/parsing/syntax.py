@@ -12,11 +12,9 @@ from lark.lexer import Lexer
 
 from symbolic_pcnn.errors import InputError, LimitError, ParseError
 from symbolic_pcnn.parsing.limits import MAX_NESTING
-from symbolic_pcnn.parsing.source import ambiguity_at, error_at
+from symbolic_pcnn.parsing.source import Node, ambiguity_at, error_at
 from symbolic_pcnn.parsing.tokens import tokenize
 from symbolic_pcnn.parsing.vocabulary import CONSTANTS
-
-Node = Any  # A Tree or a Token.
 
 # A "run" is a product written without signs. A "bare" function has no brackets, and its
 # argument reaches to the next operator or function.
@@ -63,7 +61,7 @@ def syntax_tree(text: str) -> Node:
     if not text.strip():
         raise ParseError("the formula is empty")
     try:
-        tree = _parser().parse(text)
+        tree: Node = _parser().parse(text)
     except UnexpectedToken as error:
         raise _unexpected(text, error.token) from None
     nodes, level = [], [tree]
@@ -150,12 +148,12 @@ def _check_product(text: str, node: Tree) -> None:
             raise _two_readings(text, last, _end_of(last), _end_of(parts[-1]), argument)
 
 
-def _check_run(text: str, node: Tree) -> None:
+def _check_run(text: str, node: Node) -> None:
     for left, right in pairwise(node.children):
         if _edge(right, 0).type == "NUMBER":
             raise error_at(text, start_of(right), "an operator is missing before this number")
         if kind_of(left) == "power" and not _is_function(right) and _runs_on(left, right):
-            exponent = start_of(left.children[2])  # type: ignore[union-attr]
+            exponent = start_of(left.children[2])
             raise _two_readings(text, left, _end_of(left), _end_of(node), exponent)
 
 

@@ -12,7 +12,7 @@ from lark import Token
 from symbolic_pcnn.errors import DomainError, LimitError
 from symbolic_pcnn.parsing.bars import pair_bars
 from symbolic_pcnn.parsing.limits import MAX_FORMULA_LENGTH, MAX_NESTING, MAX_TOKENS
-from symbolic_pcnn.parsing.source import error_at
+from symbolic_pcnn.parsing.source import Node, error_at
 from symbolic_pcnn.parsing.vocabulary import CONSTANTS, NOT_REAL, SPELLINGS, TRUTHS
 
 # One character for one, so that places in the text stay as they are.
@@ -123,8 +123,8 @@ def _word(text: str, word: str, start: int) -> Token:
     return _token(kind, value, start, start + len(word))
 
 
-def _match_brackets(text: str, tokens: list[Token]) -> None:
-    opened: list[Token] = []
+def _match_brackets(text: str, tokens: list[Node]) -> None:
+    opened: list[Node] = []
     for token in tokens:
         if token.type == "OPEN":
             opened.append(token)
@@ -137,7 +137,7 @@ def _match_brackets(text: str, tokens: list[Token]) -> None:
         raise error_at(text, opened[-1].start_pos, f"'{opened[-1]}' is never closed")
 
 
-def _refuse_unknown_functions(text: str, tokens: list[Token]) -> None:
+def _refuse_unknown_functions(text: str, tokens: list[Node]) -> None:
     """`u(1 - u)` is a product because u also stands alone; `sni(t)` is a slip."""
     names = [
         (token, tokens[i + 1 : i + 2]) for i, token in enumerate(tokens) if token.type == "NAME"

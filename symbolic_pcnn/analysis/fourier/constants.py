@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections import defaultdict
 from functools import lru_cache
+from typing import Any
 
 import sympy as sp
 from flint import arb, ctx, fmpq, fmpz_poly
@@ -51,7 +52,7 @@ def enclose(constant: sp.Expr, bits: int) -> arb:
 def _atom_ball(atom: sp.Expr, bits: int) -> arb:
     if isinstance(atom, Enclosed):
         return atom.ball(bits)
-    roots = fmpz_poly([int(c) for c in reversed(atom.poly.all_coeffs())]).complex_roots()
+    roots: Any = fmpz_poly([int(c) for c in reversed(atom.poly.all_coeffs())]).complex_roots()
     return sorted(root.real for root, _ in roots if root.imag.is_zero())[atom.index]
 
 

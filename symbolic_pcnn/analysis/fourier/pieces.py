@@ -28,7 +28,7 @@ from symbolic_pcnn.errors import DomainError, UndecidedError
 from symbolic_pcnn.exact import to_fmpq, to_sympy
 
 _SWITCHES = (sp.Abs, sp.sign, sp.Heaviside, sp.Max, sp.Min, sp.floor, sp.Piecewise)
-_BY_FLOOR = {
+_BY_FLOOR: dict[type, Callable[..., sp.Expr]] = {
     sp.ceiling: lambda x: -sp.floor(-x, evaluate=False),
     sp.frac: lambda x: x - sp.floor(x, evaluate=False),
     sp.Mod: lambda x, y: x - y * sp.floor(x / y, evaluate=False),

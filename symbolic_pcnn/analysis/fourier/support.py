@@ -17,6 +17,7 @@ from symbolic_pcnn.analysis.fourier.closed_form import ClosedForm, Pole
 from symbolic_pcnn.analysis.fourier.constants import enclose, sign
 from symbolic_pcnn.analysis.fourier.waves import ONE, QUARTER, Rate, Wave
 from symbolic_pcnn.errors import UndecidedError
+from symbolic_pcnn.exact import ball_bounds
 
 MAX_SUPPORT_MODULUS = 1_000
 _MAX_JUMPS = 20_000  # Summed over the classes.
@@ -134,7 +135,7 @@ def _possible_integer_zeros(polynomial: acb_poly) -> Iterator[int]:
     reach = polynomial.root_bound().upper()
     if not reach < 10**100:
         raise UndecidedError("the zeros of a coefficient are out of reach")
-    end = int(reach.ceil().unique_fmpz())
+    end = int(ball_bounds(reach)[1].ceil())
     pending = [(-end, end)]
     for _ in range(_MAX_STRETCHES):
         if not pending:

@@ -43,8 +43,12 @@ def inside(points: Iterable[sp.Expr], span: Span) -> list[sp.Expr]:
     """The distinct points strictly inside the span, rising."""
     kept = [x for x in dict.fromkeys(points) if sign(x - span[0]) > 0 and sign(span[1] - x) > 0]
     require_few(len(kept))
-    kept.sort(key=cmp_to_key(lambda x, y: sign(x - y)))
+    kept.sort(key=cmp_to_key(_compare))
     return [x for k, x in enumerate(kept) if k == 0 or sign(x - kept[k - 1])]
+
+
+def _compare(x: sp.Expr, y: sp.Expr) -> int:
+    return sign(x - y)
 
 
 def require_few(count: int) -> None:
@@ -247,7 +251,8 @@ def _circle_roots(coefficients: dict[int, Wave]) -> list[sp.Expr]:
 def _by_subdivision(expr: sp.Expr, t: sp.Symbol, span: Span) -> list[sp.Expr]:
     """Proves the sign on cells. It finds no zeros but simple fractions."""
     term, pending = _term(expr, t), [_hull(span)]
-    points, last = [], None
+    points: list[sp.Expr] = []
+    last = None
     with ctx.workprec(128):
         for _ in range(_MAX_CELLS):
             lo, hi = pending.pop()
