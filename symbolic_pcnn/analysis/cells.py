@@ -138,7 +138,7 @@ class Cell:
             yield "it takes the logarithm of a number that is not positive"
         elif term.op in ("power", "xlogx") and -1 in self.signs(term.args[0]):
             yield "it takes a root or a real power of a negative number"
-        elif term.op == "power" and {1} not in map(self.signs, term.args):
+        elif term.op == "power" and all(self.signs(arg) != {1} for arg in term.args):
             yield "it raises zero to a power that is not positive"
         elif term.op == "asin" and any(-1 in self.signs(ONE + term.args[0] * s) for s in (1, -1)):
             yield "it takes an inverse sine or cosine outside [-1, 1]"
@@ -179,9 +179,8 @@ class Cell:
         if term.op == "floor":
             x = term.args[0]
             for n in filter(is_finite, Cell.at(*self.centre).range(term)):
-                if -1 not in self._signs_of_branch(x - n) and self._signs_of_branch(x - n - 1) == {
-                    -1
-                }:
+                is_reached = -1 not in self._signs_of_branch(x - n)
+                if is_reached and self._signs_of_branch(x - n - 1) == {-1}:
                     return number(n)
         return term
 

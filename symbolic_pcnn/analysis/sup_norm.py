@@ -21,8 +21,7 @@ from symbolic_pcnn.analysis.intervals import (
     round_down,
     round_up,
 )
-from symbolic_pcnn.analysis.terms import Term, number
-from symbolic_pcnn.analysis.terms import variable as term_variable
+from symbolic_pcnn.analysis.terms import Term, less_line, number
 from symbolic_pcnn.analysis.translate import to_term
 from symbolic_pcnn.errors import InputError, UndecidedError
 from symbolic_pcnn.exact import excerpt, rational_text, to_fmpq, to_sympy
@@ -175,8 +174,7 @@ class DistanceSearch:
         order = min(4 + depth, 16)
         upper = round_up(absolute(taylor_range(term, lo, hi, order, slope, offset)).hi)
         if upper > goal:
-            line = Interval(*sorted(-slope * t - offset for t in (lo, hi)))
-            upper = min(upper, round_up(absolute(add(cell.range(term), line)).hi))
+            upper = min(upper, round_up(absolute(cell.range(less_line(term, slope, offset))).hi))
         # The exact test is slow, and needed only once some point has come close to the bound.
         is_tight = self.lower + self._resolution >= goal or depth > 8
         if upper > goal and is_tight and self._is_exactly_within(cell, term, piece):
@@ -191,5 +189,5 @@ class DistanceSearch:
         """Proves a bound that may be attained, which no enclosure of positive width can."""
         if self._bound is None:
             return False
-        error = term - (term_variable(0) * piece.slope + piece.offset)
+        error = less_line(cell.branch(term), piece.slope, piece.offset)
         return all(-1 not in cell.signs(number(self._bound) + error * s) for s in (1, -1))

@@ -9,7 +9,7 @@ negative, zero or positive. Leaves: `number`, `variable`, `pi`, `undefined`.
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -125,7 +125,8 @@ def apply(op: str, *args: Term, value: Any = None) -> Term:
     if op == "where":  # A branch that repeats the test already knows its answer.
         test, *branches = args
         args = (test, *(_given(test, i, branch) for i, branch in enumerate(branches, 1)))
-    key = (op, tuple(map(id, args)), value)
+    # FLINT hashes a fraction through an import, which is slow and fails while Python shuts down.
+    key = (op, tuple(map(id, args)), (int(value.p), int(value.q)) if op == "number" else value)
     return _KNOWN.get(key) or _KNOWN.setdefault(key, Term(op, args, value))
 
 
@@ -147,6 +148,29 @@ def combination(weights: Sequence[fmpq]) -> Term:
     while len(terms) > 1:  # In pairs, which keeps a long sum shallow.
         terms = [*terms[2:], terms[0] + terms[1]]
     return terms[0]
+
+
+def less_line(term: Term, slope: fmpq, offset: fmpq) -> Term:
+    """`term - (slope * t + offset)`, in which the line cancels against the term's own."""
+    rest, own_slope, own_offset = _linear_part(term)
+    return rest + combination([own_slope - slope]) + (own_offset - offset)
+
+
+@lru_cache(maxsize=4096)
+def _linear_part(term: Term) -> tuple[Term, fmpq, fmpq]:
+    """The term as `rest + slope * t + offset`."""
+    if term.op == "number":
+        return ZERO, fmpq(0), term.value
+    if term is variable(0):
+        return ZERO, fmpq(1), fmpq(0)
+    if term.op == "add":
+        (f, a, b), (g, c, d) = map(_linear_part, term.args)
+        return f + g, a + c, b + d
+    for factor, other in (term.args, term.args[::-1]) if term.op == "mul" else ():
+        if factor.op == "number":
+            rest, slope, offset = _linear_part(other)
+            return rest * factor, slope * factor.value, offset * factor.value
+    return term, fmpq(0), fmpq(0)
 
 
 def _as_term(value: Term | fmpq | int) -> Term:

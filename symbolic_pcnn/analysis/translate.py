@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import operator
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
@@ -22,7 +23,7 @@ _exp, _log, _sin, _cos, _asin, _atan, _asinh, _floor, _where = (
 
 _FUNCTIONS: dict[str, Callable[..., Term]] = {
     "exp": _exp,
-    "log": _log,
+    "log": lambda x, base=None: _log(x) * _log(base) ** -1 if base else _log(x),
     "sin": _sin,
     "cos": _cos,
     "tan": lambda x: _sin(x) * _cos(x) ** -1,
@@ -97,10 +98,10 @@ class _Translator:
                 term = self._choice(condition, self.term(branch), term)
             return term
         for factor in expr.args if expr.is_Mul else ():
-            if isinstance(factor, sp.log) and factor.args[0] in expr.args:
+            if isinstance(factor, sp.log) and len(factor.args) == 1 and factor.args[0] in expr.args:
                 # Apart, x and log x have no bounded product near 0.
                 x = self.term(factor.args[0])
-                rest = [self.term(a) for a in expr.args if a not in (factor, factor.args[0])]
+                rest = self._others(expr.args, factor, factor.args[0])
                 return _FUNCTIONS["Mul"](_where(x, UNDEFINED, UNDEFINED, apply("xlogx", x)), *rest)
         name = type(expr).__name__
         if name not in _FUNCTIONS or isinstance(expr, sp.core.function.AppliedUndef):
@@ -111,13 +112,15 @@ class _Translator:
         if exponent.is_Integer:
             return self.term(base) ** int(exponent)
         if base.free_symbols and base in (factors := sp.Mul.make_args(exponent)):
-            rest = [
-                self.term(factor) for factor in factors if factor != base
-            ]  # As in t^t; 0^0 = 1.
+            rest = self._others(factors, base)  # As in t^t, with 0^0 = 1.
             return _exp(_FUNCTIONS["Mul"](apply("xlogx", self.term(base)), *rest))
         # With the sign drawn out as in a condition, a root can be matched to its condition.
         turn = -1 if base.is_Add and base.could_extract_minus_sign() else 1
         return apply("power", self.term(turn * base) * turn, self.term(exponent))
+
+    def _others(self, factors: Sequence[sp.Expr], *taken: sp.Expr) -> list[Term]:
+        """The factors less one copy of each that is taken. An unevaluated product may repeat."""
+        return list(map(self.term, (Counter(factors) - Counter(taken)).elements()))
 
     def _choice(self, condition: sp.Basic, yes: Term, no: Term) -> Term:
         if condition in (sp.true, sp.false):

@@ -22,4 +22,4 @@ def power_above(value: fmpq) -> fmpq:
 
 def snapped(value: fmpq, unit: fmpq) -> fmpq:
     """The nearest multiple of `unit`. A unit of 0 leaves the value exact."""
-    return (value / unit).round() * unit if unit else value
+    return (value / unit + fmpq(1, 2)).floor() * unit if unit else value

@@ -28,10 +28,10 @@ _STRETCHES_BEFORE_PROBING = 1_000
 
 
 class _Stretch(NamedTuple):
-    """Part `index` of 2^depth equal parts of the interval, and the chords that it needs."""
+    """Part `number` of 2^depth equal parts of the interval, and the chords that it needs."""
 
     depth: int
-    index: int
+    number: int
     branch: Term
     chords: arb
     pieces: arb  # Its share of the fewest pieces: the integral of sqrt(|f''| / tolerance) / 4.

@@ -22,7 +22,7 @@ def fewest_segments(points: Iterable[Point], radius: int) -> list[Point]:
     Corners are rounded to integers, which adds at most 3 if no slope is steeper than 1.
 
     >>> fewest_segments([(0, 0), (100, 52), (200, 100), (300, 48), (400, 0)], radius=4)
-    [(0, 4), (208, 95), (400, 0)]
+    [(0, 4), (204, 97), (400, 0)]
     """
     gates = iter(points)
     (start, first), (before, second) = next(gates), next(gates)

@@ -36,6 +36,12 @@ class Form(NamedTuple):
         radius = norm(self.row)
         return self.centre - radius, self.centre + radius
 
+    def line_in(self, y: Form) -> tuple[fmpq, fmpq] | None:
+        """The slope and offset with `self = slope * y + offset`, if there are any."""
+        last = y.row.degree()
+        slope = self.row[last] / y.row[last] if y.row != 0 else fmpq(0)
+        return (slope, self.centre - slope * y.centre) if self.row == y.row * slope else None
+
 
 @dataclass(frozen=True)
 class Filtered:
@@ -90,6 +96,11 @@ def before_relu(layer: RationalLayer, state: Mapping[int, Any], width: int, flat
             old = result.get(cell) or (flat, -layer.fill)
             result[cell] = (old[0] + tap * slope, old[1] + tap * offset)
     return result
+
+
+def weighted_sum(forms: Mapping[int, Form], weights: Sequence[fmpq]) -> Form:
+    row = sum((form.row * weights[i] for i, form in forms.items()), fmpq_poly([]))
+    return Form(row, sum((form.centre * weights[i] for i, form in forms.items()), fmpq(0)))
 
 
 def spread_noise(layer: RationalLayer, noise: Mapping[int, fmpq], width: int) -> dict[int, fmpq]:

@@ -74,7 +74,7 @@ class Target:
         edges = [[form.row[j] for form in self.forms] for j in range(len(self.box))]
         normals = []
         for chosen in islice(combinations(filter(any, edges), k - 1), _MOST_FACETS):
-            kernel, nullity = fmpq_mat(list(chosen) or [[0]]).numer_denom()[0].nullspace()
+            kernel, nullity = fmpq_mat(list(chosen) or [[fmpq(0)]]).numer_denom()[0].nullspace()
             normal = [fmpq(kernel[i, 0]) for i in range(k)]
             if nullity == 1 and sum(map(bool, normal)) > 1:  # The others bound `sides`.
                 normals += [[n / max(map(abs, normal)) * turn for n in normal] for turn in (1, -1)]

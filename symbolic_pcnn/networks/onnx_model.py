@@ -17,7 +17,8 @@ _IR_VERSION = 9  # That opset's own, so that older runtimes load the file.
 
 def onnx_model(arrays: Arrays) -> Any:
     width, s = len(arrays.readout), arrays.taps.shape[1] - 1
-    helper, nodes, constants = onnx.helper, [], []
+    helper, constants = onnx.helper, []
+    nodes: list[Any] = []
 
     def constant(name: str, values: Any, dtype: Any = np.int64) -> str:
         constants.append(onnx.numpy_helper.from_array(np.array(values, dtype), name))

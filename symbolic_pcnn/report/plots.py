@@ -131,7 +131,7 @@ def _maps(samples: _Samples, names: list[str], bound: float) -> Figure:
     ]
     for axes, (title, values, colours) in zip(figure.subplots(1, 3), panels, strict=True):
         size = 90_000 / len(values)
-        dots = axes.scatter(*samples.t, size, values, "s", lw=0, rasterized=True, **colours)
+        dots = axes.scatter(*samples.t, size, values, marker="s", lw=0, rasterized=True, **colours)
         axes.set(title=title, xlabel=names[0], ylabel=names[1])
         figure.colorbar(dots, ax=axes)
     return figure

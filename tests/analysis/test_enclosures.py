@@ -57,7 +57,8 @@ def holds(interval, value):
 def test_values_and_taylor_coefficients_agree_with_mpmath(function):
     expr = function(t / 2 + t**2)
     with ctx.workprec(128), mpmath.workdps(40):
-        found = taylor_coefficients(to_term(expr, [t]), arb(0.25), 7)
+        branch = Cell.at(fmpq(1, 4)).branch(to_term(expr, [t]))  # x log x switches off at 0.
+        found = taylor_coefficients(branch, arb(0.25), 7)
         wanted = mpmath.taylor(sp.lambdify(t, expr, "mpmath"), mpmath.mpf(0.25), 6)
         assert all(abs(a - arb(str(b))) < 1e-20 for a, b in zip(found, wanted, strict=True))
         bounds = Cell([(fmpq(1, 5), fmpq(1, 2))]).range(to_term(expr, [t]))
@@ -110,6 +111,9 @@ def test_an_envelope_lies_above_its_term(expr, a, b, scale):
         (sp.exp(200) + sp.sin(7 * t), sp.exp(200) + 1),
         (sp.Min(3 * t, R(2, 3)), R(2, 3)),
         (sp.acos(2 * t - 1), sp.pi),
+        (sp.Mul(t + 1, t + 1, sp.log(t + 1), evaluate=False), 4 * sp.log(2)),
+        (sp.Pow(t + 1, sp.Mul(t + 1, t + 1, evaluate=False), evaluate=False), 16),
+        (sp.log(t + 7, 2, evaluate=False), 3),
         (sp.floor(sp.pi * t) - 4 * t, 12 / sp.pi - 2),
         (sp.Piecewise((7, sp.Eq(t, R(2, 7))), (t, True)), 7),
         (sp.Piecewise((t * sp.log(t), t > 0), (0, True)), 1 / sp.E),
