@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import io
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -13,6 +13,7 @@ import sympy as sp
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from symbolic_pcnn.algebra.circulant import Circulant
 from symbolic_pcnn.algebra.lattice import Lattice
 from symbolic_pcnn.analysis.ridge import Ridge
 from symbolic_pcnn.builder.build import build
@@ -27,67 +28,106 @@ _LATTICE = Lattice([[1, 0, 0, 0]])
 _TOLERANCES = ("0.5", "0.2", "0.1", "0.03", "0.01", "0.003", "0.001")
 _SAMPLES = 721
 
-_TARGET, _NETWORK, _CLAIMED, _MUTED = "#f2bd74", "#17458f", "#b3261e", "#69707a"
+_TARGET, _NETWORK, _RED, _MUTED = "#f2bd74", "#17458f", "#b3261e", "#69707a"
 _STYLE = {
     "axes.edgecolor": _MUTED,
     "axes.spines.right": False,
     "axes.spines.top": False,
     "font.size": 10,
+    "savefig.dpi": 140,
     "legend.frameon": False,
     "svg.hashsalt": "pcnn",  # Otherwise the ids in the file change from run to run.
 }
 
 Drawing = Callable[[Axes, Result], str]
-"""Draws for a claim, and returns the caption."""
+"""Draws one panel for a claim, and returns its caption."""
 
 
 class Plot(NamedTuple):
     title: str
     caption: str
     claim: str
-    svg: bytes
+    panels: Sequence[bytes]
+    """One SVG for each panel, so that a phone can stack them."""
 
 
 def paper_plots(results: Mapping[str, Result]) -> Iterator[Plot]:
     """The plots for these claims of the paper. A caption presumes the expected verdict."""
-    plots: list[tuple[str, Drawing, list[str]]] = [
-        ("The tent network", draw_tent, ["theorem-3.2.6"]),
-        ("A spectrum off its lattice", draw_spectrum, ["example-3.3/distance", "example-3.3"]),
-        ("The same function, approximated", draw_approximation, ["example-3.3"]),
-        ("Error against depth", draw_error_by_depth, ["example-3.3/repaired"]),
+    plots: list[tuple[str, str, list[Drawing]]] = [
+        ("The tent network", "theorem-3.2.6", [draw_tent_weights, draw_tent]),
+        ("A spectrum off its lattice", "example-3.3/distance", [draw_spectrum]),
+        ("The example, approximated", "example-3.3", [draw_approximation]),
+        ("Error against depth", "example-3.3/repaired", [draw_error_by_depth]),
     ]
-    for title, draw, ids in plots:
-        claims = [results[name] for name in ids if name in results and results[name].as_expected]
-        if claims:
-            svg, caption = render(draw, claims[0])
-            yield Plot(title, caption, claims[0].id, svg)
+    for title, name, drawings in plots:
+        if name in results and results[name].as_expected:
+            drawn = [render([draw], results[name], "svg") for draw in drawings]
+            panels, captions = zip(*drawn, strict=True)
+            yield Plot(title, " ".join(captions), name, panels)
 
 
-def render(draw: Drawing, result: Result, inches: float = 4.8) -> tuple[bytes, str]:
-    """A drawing as SVG on white, with its caption. The user's Matplotlib settings play no part."""
+def render(drawings: Sequence[Drawing], result: Result, file_format: str) -> tuple[bytes, str]:
+    """Panels side by side, with their caption. The user's Matplotlib settings play no part."""
     file = io.BytesIO()
     with matplotlib.style.context(["default", _STYLE]):
-        figure = Figure(figsize=(inches, 3.3), layout="constrained")
-        caption = draw(figure.subplots(), result)
-        figure.legend(loc="outside upper center", ncols=2)
-        figure.savefig(file, format="svg", metadata={"Date": None, "Creator": None})
-    return file.getvalue(), caption
+        figure = Figure(figsize=(4.8 * len(drawings), 3.2), layout="constrained")
+        captions = [
+            draw(figure.add_subplot(1, len(drawings), place), result)
+            for place, draw in enumerate(drawings, 1)
+        ]
+        figure.savefig(file, format=file_format, metadata={"Date": None, "Creator": None})
+    return file.getvalue(), " ".join(captions)
+
+
+def draw_tent_weights(axes: Axes, result: Result) -> str:
+    network = _tent_network(result)
+    width, end = network.width, network.depth + 1
+    middle = (width - 1) / 2
+
+    def cell(x: float, y: float, text: str, colour: str) -> None:
+        axes.plot(x, y, "o", markersize=27, color=_MUTED, markerfacecolor=colour, zorder=3)
+        axes.text(x, y, text, ha="center", va="center_baseline", zorder=4)
+
+    def wire(x: int, start: float, stop: float, weight: sp.Expr) -> None:
+        colour, thickness = _NETWORK if weight > 0 else _RED, 1.1 * float(abs(weight)) ** 0.75
+        axes.plot([x - 1, x], [start, stop], color=colour, linewidth=thickness)
+
+    def heading(x: float, name: str, weights: Sequence[sp.Expr]) -> None:
+        axes.text(x, -0.92, name, ha="center", color=_MUTED, size=9)
+        axes.text(x, -0.66, ", ".join(map(_number, weights)), ha="center")
+
+    for i, weight in enumerate(network.readout):
+        cell(0, i, f"$x_{i + 1}$", "white")
+        wire(end, i, middle, weight)
+    for j, (taps, bias) in enumerate(network.layers, 1):
+        heading(j, f"filter {j}", taps)
+        for (i, k), weight in Circulant(taps, width).as_matrix().todok().items():
+            wire(j, k, i, weight)
+        for i, value in enumerate(bias.as_vector(width)):
+            cell(j, i, _number(value), "#e6ecf6")
+    heading(end, "readout", network.readout)
+    cell(end, middle, "$g$", "white")
+    axes.text(
+        end / 2, width - 0.3, "a cell holds relu(input − its bias)", ha="center", color=_MUTED
+    )
+    axes.set(xlim=(-0.35, end + 0.55), ylim=(width - 0.2, -1.15))
+    axes.set_axis_off()
+    return (
+        f"The witness has width {width} and depth {network.depth}. Each cell shows its bias; blue "
+        "weights are positive and red ones negative."
+    )
 
 
 def draw_tent(axes: Axes, result: Result) -> str:
-    witness = _witness(result)
-    depth = sum(name.startswith("w^") for name in witness)
-    layers = [(witness[f"w^{j}"], witness[f"b^{j}"]) for j in range(1, depth + 1)]
-    network = PeriodicCNN(layers, witness["c"])
+    witness, network = _witness(result), _tent_network(result)
     # The other coordinates are scattered, so that any dependence on them would show.
     points = np.random.default_rng(0).random((_SAMPLES, network.width))
     points[:, 0] = np.linspace(0, 1, _SAMPLES)
     _compare(axes, Ridge(witness["phi"], witness["u"]), network, points)
     axes.set(xlabel="$x_1$", xticks=np.linspace(0, 1, 5))
     return (
-        f"The witness, a network of width {network.width} and depth {network.depth}, at points "
-        "scattered through the cube. It computes the tent exactly, where the paper says that "
-        "every network stays a positive distance away."
+        "Its output, drawn at points scattered through the cube, is exactly the tent f. "
+        "Theorem 3.2.6 says that every network stays a positive distance away."
     )
 
 
@@ -106,11 +146,13 @@ def draw_spectrum(axes: Axes, _: Result) -> str:
             label, k, (8, -3), textcoords="offset points", backgroundcolor="white", zorder=1
         )
     axes.set(xlabel="$k_1$", ylabel="$k_2$")
+    _legend(axes)
     inside = sum(k in _LATTICE for k in support)
     return (
         "Section 3.3 takes f(x) = cos 2πu·x + cos 4πu·x with u = e₁ + 2e₂. Of its "
         f"{len(support)} frequencies, {inside or 'none'} lie in Λ = Z·e₁, so its distance from "
-        f"H_Λ is {_EXAMPLE.distance_to(_LATTICE)}. But a network's output need not lie in H_Λ."
+        f"H_Λ is {_EXAMPLE.distance_to(_LATTICE)}. The paper is right so far. "
+        "But a network's output need not lie in H_Λ."
     )
 
 
@@ -123,9 +165,9 @@ def draw_approximation(axes: Axes, result: Result) -> str:
     _compare(axes, _EXAMPLE, network, np.linspace([0] * len(u), [1] * len(u), _SAMPLES))
     axes.set(xlabel=r"$u \cdot x$")
     return (
-        f"The witness, a network of width {network.width} and depth {network.depth}, along the "
-        f"diagonal of the cube. Its {count} linear pieces follow f, which the paper says no "
-        "network with this Λ can do."
+        f"The function f of Section 3.3 and a network of width {network.width} and depth "
+        f"{network.depth}, along the diagonal of the cube. The network's {count} linear pieces "
+        "follow f, which the paper says no network with Λ = Z·e₁ can do."
     )
 
 
@@ -135,16 +177,17 @@ def draw_error_by_depth(axes: Axes, _: Result) -> str:
     bounds = [float(certificate.error_bound) for certificate in certificates]
     floor = float(_EXAMPLE.distance_to(_LATTICE))
     axes.loglog(depths, bounds, "o-", color=_NETWORK, label="certified error bound")
-    axes.axhline(floor, color=_CLAIMED, linestyle="--", label="the paper's floor")
+    axes.axhline(floor, color=_RED, linestyle="--", label="the paper's floor")
     axes.xaxis.set_major_formatter("{x:g}")
     axes.yaxis.set_major_formatter("{x:g}")
     axes.set_xticks(depths[::2])
     axes.minorticks_off()
     axes.set(xlabel="depth (layers)", ylabel="error")
+    _legend(axes)
     return (
-        "Each point is a network for the same f, with a bound on its error over the whole cube "
-        "that the certificate checker accepted. This bounds the L² error too, which the paper "
-        f"puts at {floor:g} or more. At depth {depths[-1]} it is at most {bounds[-1]:g}."
+        "Each point is a network for the f of Section 3.3. The certificate checker accepted its "
+        "error bound on the whole cube. That bounds the L² error too, which the paper puts at "
+        f"{floor:g} or more. At depth {depths[-1]} it is at most {bounds[-1]:g}."
     )
 
 
@@ -152,9 +195,26 @@ def _witness(result: Result) -> dict[str, Any]:
     return {name: value for step in result.steps for name, value in step.witness}
 
 
+def _tent_network(result: Result) -> PeriodicCNN:
+    witness = _witness(result)
+    depth = sum(name.startswith("w^") for name in witness)
+    layers = [(witness[f"w^{j}"], witness[f"b^{j}"]) for j in range(1, depth + 1)]
+    return PeriodicCNN(layers, witness["c"])
+
+
+def _number(value: sp.Expr) -> str:
+    text = str(value).replace("-", "−")
+    return {"1/2": "½", "−1/4": "−¼", "3/4": "¾"}.get(text, text)
+
+
+def _legend(axes: Axes) -> None:
+    axes.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, borderaxespad=0)
+
+
 def _compare(axes: Axes, target: Ridge, network: PeriodicCNN, points: np.ndarray) -> None:
     t = points @ np.array(target.directions[0], dtype=float)
     profile = float_function(target.profile.as_expr(), target.variables)
     axes.plot(t, profile(t), color=_TARGET, linewidth=5, label="target $f$")
-    label = f"network of depth {network.depth}"
+    label = f"network $g$, depth {network.depth}"
     axes.plot(t, network.evaluate_batch(points), color=_NETWORK, linewidth=1.3, label=label)
+    _legend(axes)
