@@ -2,10 +2,10 @@
 
 # %%
 from _model import norm, wave
-from sympy import Derivative, I, Sum, Symbol, conjugate, oo, pi, symbols
+from sympy import Derivative, I, IndexedBase, Sum, Symbol, conjugate, oo, pi, symbols
 
 from symbolic_pcnn import Ridge
-from symbolic_pcnn.prover import Claim, Eq, Ne, integers, reals, sequences
+from symbolic_pcnn.prover import Claim, Eq, Ne, integers, reals
 from symbolic_pcnn.report import present
 
 k, m, n = integers("k m n")
@@ -16,7 +16,7 @@ claim = Claim(
     "Parseval's identity",
     """For every d and every f in L² of the torus, ‖f‖² is the sum of |f̂(k)|² over all k in Zᵈ,
     and the Fourier series converges to f in L².""",
-    display=[Eq(norm(Symbol("f")) ** 2, Sum(abs(sequences("c")[k]) ** 2, (k, -oo, oo)))],
+    display=[Eq(norm(Symbol("f")) ** 2, Sum(abs(IndexedBase("c")[k]) ** 2, (k, -oo, oo)))],
     origin="paper",
     expect="proved",
 )

@@ -6,7 +6,7 @@ weights come from `layer_rules`, with which the library builds real networks.
 
 # %%
 from _high_precision import compare_at_high_precision
-from _model import IS_CELL, cells, d, i, layer, norm
+from _model import IS_CELL, cells, d, i, layer, sup_norm
 from sympy import Function, sin, sqrt, symbols
 
 from symbolic_pcnn.builder import layer_rules as rules
@@ -35,7 +35,7 @@ claim = Claim(
     function f(a·x) is a uniform limit of periodic CNNs that obey form (5); taps may be 0. A broken
     line of N pieces is computed exactly at depth J₁ + N + 1, with J₁ ≤ ⌈(d − 1)/(s − 1)⌉. If f is
     Hölder with constant L and exponent α ≤ 1, and a·x stays in an interval of length R, then:""",
-    display=[Le(norm(Function("f")(a * x) - g), L * (R / (2 * N)) ** alpha)],
+    display=[Le(sup_norm(Function("f")(a * x) - g), L * (R / (2 * N)) ** alpha)],
     origin="paper",
     expect="proved",
 )

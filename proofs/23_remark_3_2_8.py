@@ -1,7 +1,7 @@
 """Remark 3.2.8: variation in two or more directions is said to be out of reach."""
 
 # %%
-from _model import in_cube, norm, output, point, weights
+from _model import in_cube, output, point, sup_norm, weights
 from sympy import Function, Rational, symbols
 
 from symbolic_pcnn import PeriodicCNN
@@ -17,7 +17,7 @@ claim = Claim(
     "Two directions are too many",
     """Periodic CNNs cannot approximate a function that varies in a subspace of dimension two
     or more.""",
-    display=[Ge(norm(F(t1, t2) - g), epsilon), epsilon > 0],
+    display=[Ge(sup_norm(F(t1, t2) - g), epsilon), epsilon > 0],
     origin="paper",
     expect="refuted",
 )
@@ -40,7 +40,7 @@ repaired = Claim(
     "remark-3.2.8/repaired",
     "Up to d − 1 directions work",
     "A continuous function that varies in a subspace of dimension below d can be approximated.",
-    display=[Lt(norm(F(t1, t2) - g), epsilon)],
+    display=[Lt(sup_norm(F(t1, t2) - g), epsilon)],
     origin="project",
     expect="checked",
 )

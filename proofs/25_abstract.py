@@ -1,14 +1,14 @@
 """The abstract's dichotomy: d − 1 linear variables are possible, and d − 2 or fewer are not."""
 
 # %%
-from _model import in_cube, norm, output, point, tent_network, weights
+from _model import in_cube, output, point, sup_norm, tent_network, weights
 from sympy import Function, Min, symbols
 
 from symbolic_pcnn.prover import Claim, Eq, Ge, Le, Lt, named
 from symbolic_pcnn.report import present
 
 A, g, x, epsilon = symbols("A g x epsilon")
-distance = norm(Function("F")(A * x) - g)
+distance = sup_norm(Function("F")(A * x) - g)
 
 # %%
 upper = Claim(

@@ -5,7 +5,7 @@ from _model import lies_outside, member, wave
 from sympy import Function
 
 from symbolic_pcnn import Lattice
-from symbolic_pcnn.prover import Claim, Eq, Implies, Ne, Or, integers, reals, sequences
+from symbolic_pcnn.prover import Claim, Eq, Equivalent, Implies, Ne, Or, integers, reals, sequences
 from symbolic_pcnn.report import present
 
 a, k, n, r, z = integers("a k n r z")
@@ -18,7 +18,7 @@ claim = Claim(
     """Let Λ be a subgroup of Zᵈ, and call τ a period if s·τ is an integer for all s in Λ. A
     function in L² of the torus has its frequencies in Λ exactly when every period fixes it.
     This is a standard fact, proved here because two claims rest on it.""",
-    display=[Eq(f(x + tau), f(x)), Implies(Ne(sequences("c")[k], 0), member(k))],
+    display=[Equivalent(Eq(f(x + tau), f(x)), Implies(Ne(sequences("c")[k], 0), member(k)))],
     origin="project",
     expect="proved",
 )

@@ -2,14 +2,14 @@
 
 # %%
 from _model import norm
-from sympy import Function, Rational, Sum, cos, oo, pi, sin, symbols
+from sympy import Function, IndexedBase, Rational, Sum, cos, oo, pi, sin, symbols
 
 from symbolic_pcnn import Lattice, Ridge
 from symbolic_pcnn.prover import Claim, Eq, Ge, integers, reals, sequences
 from symbolic_pcnn.report import present
 
 a, j, m, q, r = integers("a j m q r")
-c, u = sequences("c u")
+c, u = IndexedBase("c"), sequences("u")
 f, g = symbols("f g")
 everywhere = (m, -oo, oo)
 

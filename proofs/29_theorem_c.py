@@ -7,7 +7,7 @@ route. What is new here is running a string with circulant layers.
 # %%
 import random
 
-from _model import dot, norm, output, point, proven_error, vector
+from _model import dot, output, point, proven_error, sup_norm, vector
 from sympy import Function, Max, Min, Rational, symbols
 
 from symbolic_pcnn import Ridge
@@ -25,7 +25,7 @@ claim = Claim(
     """Let 2 ≤ s ≤ d, let A have rank at most d − 1, and let F be continuous. On a compact set,
     F(Ax) is a uniform limit of periodic CNNs that have rational weights and obey form (5). The
     proof uses the max-min strings of Hanin and Sellke (arXiv 1710.11278).""",
-    display=[Lt(norm(Function("F")(A * x) - g), epsilon)],
+    display=[Lt(sup_norm(Function("F")(A * x) - g), epsilon)],
     origin="project",
     expect="checked",
 )

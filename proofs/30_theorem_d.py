@@ -7,7 +7,7 @@ an exact witness.
 # %%
 import random
 
-from _model import IS_CELL, cells, d, i, layer, norm
+from _model import IS_CELL, cells, d, i, layer, sup_norm
 from sympy import Product, Rational, Symbol, pi, sin
 
 from symbolic_pcnn import PeriodicCNN, boundary_point
@@ -22,7 +22,7 @@ claim = Claim(
     """A periodic CNN of width d in d variables takes its maximum and its minimum over a box on the
     boundary. So f(x) = ∏ sin²(πxᵢ) is at sup distance exactly ½ from these networks on the unit
     cube. The threshold at width d is that of Hanin and Sellke (arXiv 1710.11278).""",
-    display=[Ge(norm(Product(sin(pi * x[i]) ** 2, (i, 1, d)) - Symbol("g")), half)],
+    display=[Ge(sup_norm(Product(sin(pi * x[i]) ** 2, (i, 1, d)) - Symbol("g")), half)],
     origin="project",
     expect="checked",
 )

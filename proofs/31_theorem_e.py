@@ -5,7 +5,7 @@ the library builds real networks.
 """
 
 # %%
-from _model import IS_CELL, cells, d, i, layer, norm, proven_error
+from _model import IS_CELL, cells, d, i, layer, proven_error, sup_norm
 from sympy import Rational, Symbol
 
 from symbolic_pcnn import Ridge, folding_network
@@ -34,7 +34,7 @@ claim = Claim(
     """For d ≥ 4, 2 ≤ s ≤ d and m ≥ 0, a periodic CNN of depth 1 + m(2 + r) that obeys form (5) has
     the sup error 4^(−m−1) for x₁² on the unit cube. Here r = ⌈(d − 1)/s⌉ if d ≥ 2s + 2, and r = 0
     otherwise. The folding of x² is due to Yarotsky.""",
-    display=[Eq(norm(x**2 - Symbol("g")), 4 ** (-m - 1))],
+    display=[Eq(sup_norm(x**2 - Symbol("g")), 4 ** (-m - 1))],
     origin="project",
     expect="proved",
 )

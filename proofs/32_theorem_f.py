@@ -1,7 +1,7 @@
 """Theorem F, of this project: no network beats an exponential rate for x₁²."""
 
 # %%
-from _model import d, norm
+from _model import d, sup_norm
 from sympy import Max, Rational, Symbol
 
 from symbolic_pcnn import folding_network
@@ -17,7 +17,7 @@ claim = Claim(
     """Every periodic CNN of width d and depth J has a sup error of at least 1/(8(d + 1)^(2J)) for
     x₁² on the unit cube. With Theorem E, the depth needed for the error ε is of the order
     log(1/ε), for each fixed d ≥ 4.""",
-    display=[Ge(norm(Symbol("x1") ** 2 - Symbol("g")), 1 / (8 * (d + 1) ** (2 * J)))],
+    display=[Ge(sup_norm(Symbol("x1") ** 2 - Symbol("g")), 1 / (8 * (d + 1) ** (2 * J)))],
     origin="project",
     expect="proved",
 )
@@ -53,6 +53,7 @@ claim.show(
     Max(abs(e0), abs(e1), abs(e2)) >= 1 / (8 * N**2),
     given=[Eq(e0 - 2 * e1 + e2, h**2 / 2), N >= 1, h * N >= 1],
 )
+claim.use("theorem-E", "Folding reaches the error ε at a depth of the same order, log(1/ε).")
 
 
 # %%

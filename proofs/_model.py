@@ -111,7 +111,7 @@ def _cell(index: Any) -> sp.Expr:
 
 
 class norm(sp.Function):
-    """‖f‖, for the statements that are shown in symbols."""
+    """‖f‖ in L², for the statements that are shown in symbols."""
 
     def _latex(self, printer: Any, exp: str | None = None) -> str:
         return rf"\left\|{printer._print(self.args[0])}\right\|" + (f"^{{{exp}}}" if exp else "")
@@ -119,6 +119,16 @@ class norm(sp.Function):
     def _pretty(self, printer: Any) -> prettyForm:
         barred = prettyForm(*printer._print(self.args[0]).parens("|", "|"))
         return prettyForm(*barred.parens("|", "|"))
+
+
+class sup_norm(norm):
+    """The largest value of |f|."""
+
+    def _latex(self, printer: Any, exp: str | None = None) -> str:
+        return super()._latex(printer, exp) + r"_{\infty}"
+
+    def _pretty(self, printer: Any) -> prettyForm:
+        return prettyForm(*super()._pretty(printer).right("∞"))
 
 
 class member(sp.logic.boolalg.BooleanFunction):

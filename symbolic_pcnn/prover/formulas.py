@@ -76,6 +76,11 @@ class Defined(sp.Function):
     def bindings(self) -> dict[sp.Symbol, sp.Expr]:
         return dict(zip(self.parameters, self.args, strict=True))
 
+    @classmethod
+    def equation(cls) -> Boolean:
+        """The definition, for printing."""
+        return Eq(cls(*cls.parameters), cls.body)
+
 
 def define(name: str, parameters: sp.Symbol | Sequence[sp.Symbol], body: Any) -> Any:
     """A function that prints by its name and is checked by its body.
@@ -134,11 +139,13 @@ class Quantifier(Boolean):
         return self.body.free_symbols - set(self.variables)
 
     def _pretty(self, printer: Any) -> prettyForm:
-        prefix = f"{self.sign}{', '.join(sp.pretty(v, use_unicode=True) for v in self.variables)} "
+        names = [sp.pretty(v, use_unicode=True) + _domain(v, "∈ℤ", "∈ℝ") for v in self.variables]
+        prefix = f"{self.sign}{', '.join(names)} "
         return prettyForm(*prettyForm(*printer._print(self.body).parens()).left(prefix))
 
     def _latex(self, printer: Any) -> str:
-        names = ", ".join(map(printer._print, self.variables))
+        domains = r" \in \mathbb{Z}", r" \in \mathbb{R}"
+        names = ", ".join(printer._print(v) + _domain(v, *domains) for v in self.variables)
         return rf"{self.latex_sign} {names} \, \left({printer._print(self.body)}\right)"
 
 
@@ -254,6 +261,10 @@ def stated_signs(symbol: sp.Symbol) -> list[Boolean]:
         f"the prover does not read the assumptions on {symbol}. Make it with reals() or "
         "integers(), and state the rest in given=[...]"
     )
+
+
+def _domain(variable: sp.Symbol, integer: str, real: str) -> str:
+    return integer if variable.is_integer else real if variable.is_real else ""
 
 
 def _variables(variables: Any) -> tuple[sp.Symbol, ...]:

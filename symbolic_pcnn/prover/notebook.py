@@ -19,12 +19,11 @@ _INERT = str.maketrans({"$": "＄", "\\": "＼"})
 
 def step_latex(step: Step) -> str:
     notes = " ".join(filter(None, [step.text, step.scope, step.detail]))
-    values = [sp.Eq(sp.Symbol(name), value, evaluate=False) for name, value in step.witness]
     rows = ["; ".join(row) for row in step.table]
     return "\n".join(
         [
             _prose(f"[{step.status}] {notes}"),
-            *_displayed([*values, *step.meets]),
+            *_displayed([*step.witness_equations, *step.meets]),
             *_inference(step.given, step.shows),
             *map(_prose, rows),
         ]
@@ -38,10 +37,7 @@ def result_latex(result: Result) -> str:
 
 
 def _inference(given: tuple[sp.Basic, ...], shows: tuple[sp.Basic, ...]) -> list[str]:
-    where = [
-        sp.Eq(function(*function.parameters), function.body, evaluate=False)
-        for function in definitions([*given, *shows])
-    ]
+    where = [function.equation() for function in definitions([*given, *shows])]
     premises = r",\quad ".join(map(sp.latex, given)) + r" \quad\vdash\quad " if given else ""
     return [*_displayed(where), *(f"$${premises}{sp.latex(goal)}$$" for goal in shows)]
 

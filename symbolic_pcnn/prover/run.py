@@ -73,12 +73,12 @@ def verify(
 def judge_claims(claims: Sequence[Claim], errors: Sequence[str] = ()) -> Run:
     errors = list(errors)
     by_id: dict[str, Claim] = {}
+    clashes: dict[Claim, str] = {}
     for claim in claims:
         first = by_id.setdefault(claim.id, claim)
         if first is not claim:
-            claim._mistake = f"{first._location} has the same id; rename one of the two"
-            first._mistake = f"{claim._location} has the same id; rename one of the two"
-    judge = Judge(lambda name: scripts.find_claim(name, by_id))
+            clashes[first] = f"{claim._location} has the same id; rename one of the two"
+    judge = Judge(lambda name: scripts.find_claim(name, by_id), clashes)
     results = [judge.result(claim) for claim in by_id.values()]
     for result in results:
         if result.repair is None:
@@ -109,10 +109,15 @@ def _sort_targets(targets: Sequence[str | os.PathLike[str]]) -> tuple[list[str],
                 raise InputError(f"{target} is not a proof script; give a .py file or a folder")
             paths.append(path.resolve())
         else:
-            nearest = difflib.get_close_matches(target, index, n=1, cutoff=0.5)
-            hint = f"did you mean {nearest[0]}?" if nearest else "`pcnn verify` lists the ids"
-            raise InputError(f"{excerpt(target)} is neither a claim id nor a file; {hint}")
+            raise InputError(f"{excerpt(target)} is neither a claim id nor a file; {_hint(target)}")
     return list(dict.fromkeys(ids)), list(dict.fromkeys(paths))
+
+
+def _hint(typed: str) -> str:
+    # The lettered theorems start at B, since Construction A proves Theorem 3.1.3.
+    meant = {"theorem-a": "theorem-3.1.3", **{id.lower(): id for id in scripts.paper_index()}}
+    nearest = difflib.get_close_matches(typed.lower(), meant, n=1, cutoff=0.5)
+    return f"did you mean {meant[nearest[0]]}?" if nearest else "`pcnn verify` lists the ids"
 
 
 def _refuse_empty(folder: str) -> list[Path]:

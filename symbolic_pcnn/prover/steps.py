@@ -79,6 +79,10 @@ class Step(NoTruthValue):
     """Numeric evidence, the heading first."""
     queries: tuple[Query, ...] = field(default=(), repr=False)
 
+    @property
+    def witness_equations(self) -> list[Boolean]:
+        return [sp.Eq(sp.Symbol(name), value, evaluate=False) for name, value in self.witness]
+
     def __repr__(self) -> str:
         return f"<{self.kind} step, {self.status}: {self.text}>"
 

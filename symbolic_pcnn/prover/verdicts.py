@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -77,10 +77,15 @@ class Result(NoTruthValue):
 
 
 class Judge:
-    """Judges each claim once. `find` gives the claim with an id, if there is one."""
+    """Judges each claim once. `find` gives the claim with an id, if there is one.
 
-    def __init__(self, find: Callable[[str], Claim | None]) -> None:
-        self._find = find
+    `mistakes` holds what is wrong with a claim in this run alone.
+    """
+
+    def __init__(
+        self, find: Callable[[str], Claim | None], mistakes: Mapping[Claim, str] | None = None
+    ) -> None:
+        self._find, self._mistakes = find, mistakes or {}
         self._open: list[Claim] = []
         self.results: dict[Claim, Result] = {}
 
@@ -92,7 +97,7 @@ class Judge:
         return self.results[claim]
 
     def _judge(self, claim: Claim) -> Result:
-        mistake = claim._mistake or _gap(claim)
+        mistake = claim._mistake or self._mistakes.get(claim) or _gap(claim)
         used: dict[str, Verdict] = {}
         for name, known in claim._uses.items():
             other = self._find(name) if known is None else known

@@ -67,8 +67,9 @@ def print_claim(result: Result, proceed: Callable[[], bool] = lambda: True) -> b
         _line("This statement is this project's, not the paper's.", 2, style="dim")
     _line(result.statement, 2)
     _formulas("in symbols", result.display)
-    _inference(result, "claim", result.formula)
     explained: set[type] = set()
+    _explain([*result.given, *result.formula], explained)
+    _inference(result, "claim", result.formula)
     for number, step in enumerate(result.steps, 1):
         out.print()
         if not proceed():
@@ -114,11 +115,9 @@ def _print_step(step: Step, position: str, explained: set[type]) -> None:
     _labelled("range", _wrapped(step.scope))
     if step.kind is Kind.ILLUSTRATION and step.status is Status.PASSED:
         return  # Both sides of a passing instance are the same long expression.
-    _formulas("witness", [sp.Eq(sp.Symbol(n), v, evaluate=False) for n, v in step.witness])
+    _formulas("witness", step.witness_equations)
     _labelled("", _wrapped(step.detail))
-    new = [f for f in definitions([*step.meets, *step.given, *step.shows]) if f not in explained]
-    explained.update(new)
-    _formulas("where", [sp.Eq(f(*f.parameters), f.body, evaluate=False) for f in new])
+    _explain([*step.meets, *step.given, *step.shows], explained)
     _formulas("meets", step.meets)
     verb = "yet" if step.kind is Kind.WITNESS else "shows"
     _inference(step, verb if step.status is Status.PASSED else "goal", step.shows)
@@ -129,6 +128,13 @@ def _print_step(step: Step, position: str, explained: set[type]) -> None:
         for row in step.table[1:]:
             table.add_row(*row)
         out.print(table, width=_width())
+
+
+def _explain(formulas: list[sp.Basic], explained: set[type]) -> None:
+    """Defines each abbreviation where it first appears."""
+    new = [f for f in definitions(formulas) if f not in explained]
+    explained.update(new)
+    _formulas("where", [f.equation() for f in new])
 
 
 def _inference(owner: Step | Result, verb: str, goals: tuple[sp.Basic, ...]) -> None:

@@ -30,7 +30,7 @@ x, y = reals("x y")
 n = integers("n")
 w = sequences("w")
 double = define("double", x, 2 * x)
-TINY = Rational(1, 10**2000)
+TINY = Rational(1, 10**200)
 
 TRUE_AND_FALSE = {
     "polynomial": (Eq((x + y) ** 2, x**2 + 2 * x * y + y**2), Eq((x + y) ** 2, x**2 + y**2)),

@@ -1,0 +1,129 @@
+"""`pcnn verify`, `pcnn step` and `python proofs/NAME.py`, on the real paper."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+
+import pytest
+
+from symbolic_pcnn.prover.scripts import PAPER, paper_index, scripts_in
+
+pytestmark = pytest.mark.xdist_group("paper")
+
+
+@pytest.fixture(autouse=True)
+def narrow_terminal(monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+
+
+def test_the_table_is_plain_narrow_and_in_the_papers_order(pcnn):
+    result = pcnn("verify")
+    lines = result.stdout.splitlines()
+    assert result.exit_code == 0
+    assert "\x1b" not in result.stdout
+    assert max(map(len, lines)) <= 80
+    first_words = [line.split()[0] for line in lines if line]
+    assert [word for word in first_words if word in paper_index()] == list(paper_index())
+    assert "29 of the paper's statements: 11 hold, 8 hold after a repair, 10 are false." in lines
+
+
+def test_every_step_fits_80_columns(pcnn):
+    assert [line for line in pcnn("verify", "--steps").stdout.splitlines() if len(line) > 80] == []
+
+
+def test_json_carries_the_run(pcnn, paper):
+    claims = {claim["id"]: claim for claim in json.loads(pcnn("verify", "--json").stdout)["claims"]}
+    for result in paper.results:
+        claim = claims[result.id]
+        assert (claim["title"], claim["verdict"]) == (result.title, result.verdict)
+        assert (claim["flaw"], claim["repair"]) == (result.flaw, result.repair)
+        assert claim["depends_on"] == list(result.depends_on)
+        assert claim["cites"] == list(result.cites)
+        assert [step["text"] for step in claim["steps"]] == [step.text for step in result.steps]
+
+
+def test_an_id_shows_the_statement_the_witness_and_the_repair(pcnn):
+    printed = pcnn("verify", "theorem-3.1.1").stdout
+    assert "Conditions (8) and (9) are equivalent" in printed
+    assert re.search(r"witness +w₁ = 1, +b₁ = 0, +w₂ = -1, +b₂ = 0", printed)
+    assert re.search(r"repair +theorem-3.1.1/repaired", printed)
+
+
+@pytest.mark.parametrize("command", ["verify", "step"])
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("theorem-326", "theorem-3.2.6"),
+        ("Theorem 3.1.3", "theorem-3.1.3"),
+        ("3.2.7", "lemma-3.2.7"),
+        ("theorem-b", "theorem-B"),
+        ("theorem-A", "theorem-3.1.3"),
+        ("eq15", "eq-15"),
+    ],
+)
+def test_an_unknown_id_suggests_the_nearest(command, typed, meant, pcnn):
+    result = pcnn(command, typed)
+    assert result.exit_code == 2
+    assert f"did you mean {meant}?" in result.stderr
+
+
+def test_the_evidence_runs_at_the_precision_asked_for(pcnn):
+    [claim] = json.loads(pcnn("verify", "theorem-3.1.3", "--digits", 90, "--json").stdout)["claims"]
+    tables = [step["table"] for step in claim["steps"] if step["kind"] == "evidence"]
+    assert len(tables) == 2
+    for header, *rows in tables:
+        assert all(float(row[header.index("off the line")]) < 1e-90 for row in rows)
+
+
+def test_step_prints_straight_through_in_a_pipe(pcnn):
+    assert pcnn("step", "eq-15").stdout == pcnn("verify", "eq-15").stdout
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
+def test_step_waits_for_each_key_and_quits_on_q():
+    ours, theirs = os.openpty()
+    command = [sys.executable, "-m", "symbolic_pcnn", "step", "eq-15"]
+    process = subprocess.Popen(command, stdin=theirs, stdout=theirs, stderr=subprocess.DEVNULL)
+
+    def until_prompt():
+        import termios
+
+        text = b""
+        while b"q: quit]" not in text:
+            text += os.read(ours, 4096)
+        # Entering raw mode drops earlier keys, so wait for it.
+        while termios.tcgetattr(theirs)[3] & termios.ICANON:
+            assert process.poll() is None
+        return re.findall(r"Step (\d) of", text.decode())
+
+    try:
+        shown = []
+        for key in (b" ", b"\r", b"q"):
+            shown.append(until_prompt())
+            os.write(ours, key)
+        assert process.wait(timeout=60) == 0
+        assert shown == [[], ["1"], ["2"]]
+    finally:
+        process.kill()
+        os.close(ours)
+        os.close(theirs)
+
+
+def test_a_script_runs_by_itself_from_any_folder(tmp_path):
+    done = subprocess.run(
+        [sys.executable, paper_index()["lemma-3.2.2"]],
+        cwd=tmp_path,
+        capture_output=True,
+        encoding="utf-8",
+    )
+    assert done.returncode == 0, done.stderr
+    assert re.findall(r"^Verdict: (\w+)", done.stdout, re.MULTILINE) == ["refuted", "proved"]
+
+
+@pytest.mark.parametrize("script", scripts_in(PAPER), ids=lambda path: path.stem)
+def test_a_script_presents_each_of_its_claims(script):
+    text = script.read_text(encoding="utf-8")
+    [presented] = re.findall(r'if __name__ == "__main__":\n    present\((.*)\)\n\Z', text)
+    assert presented.split(", ") == re.findall(r"^(\w+) = Claim\(", text, re.MULTILINE)

@@ -1,0 +1,138 @@
+"""Tries to prove false things: every claim that holds must fail once it is damaged."""
+
+import shutil
+
+import pytest
+
+from symbolic_pcnn import Circulant, Lattice, Profile
+from symbolic_pcnn.builder import folding, layer_rules
+from symbolic_pcnn.prover import verify
+from symbolic_pcnn.prover.scripts import PAPER, paper_index
+
+pytestmark = pytest.mark.xdist_group("paper")
+
+# The claim, a piece of its script, and what takes that piece's place.
+EDITS = [
+    ("eq-2/repaired", "Eq(k, mod(i - m, d))", "Eq(k, mod(i + m, d))"),
+    ("eq-2/repaired", "z**d - 1, z)", "z**d + 1, z)"),
+    ("eq-3/repaired", "w[mod(i - j, d)]", "w[mod(j - i, d)]"),
+    ("parseval", "wave((k - m) * t)", "wave((k + m) * t)"),
+    ("parseval", "given=Ne(n, 0),", ""),
+    ("equivariance/repaired", 'reals("b"))', 'vector("b", d))'),
+    ("equivariance/repaired", "mod(mod(i - 1, d) - k, d)", "mod(mod(i + 1, d) - k, d)"),
+    ("theorem-3.1.1/repaired", "given=[w1 > 0, w2 > 0]", "given=[w1 > 0, Ne(w2, 0)]"),
+    ("lemma-3.1.2/repaired", "given=[s >= 2, M >= 1]", "given=[s >= 2, M >= 0]"),
+    ("lemma-3.1.2/repaired", "Eq(s, 2 * half),", ""),
+    ("step-1", "b <= -bound", "b <= bound"),
+    ("step-1", "i - (j + k) - q3 * d", "i - (j - k) - q3 * d"),
+    ("step-2", 'define("W", k, a[d - 1 - k])', 'define("W", k, a[k])'),
+    ("eq-12/repaired", "(m[j + 1] - m[j]) * relu", "abs(m[j + 1] - m[j]) * relu"),
+    ("eq-12/repaired", "error <= A + B / 2", "error <= A + B / 3"),
+    ("eq-13/repaired", "t1 >= t2", "t1 <= t2"),
+    ("eq-14/repaired", "given=[d >= 3, d <= 2 * s + 1,", "given=[d >= 2, d <= 2 * s + 1,"),
+    ("eq-14/repaired", "given=[d >= 3, d <= 2 * s + 1,", "given=[d >= 3, d <= 2 * s + 2,"),
+    ("eq-15", "Implies(z[k] > 0, z[k + 1] > 0),", ""),
+    ("theorem-3.1.3", "given=[d >= 3, *IS_CELL,", "given=[d >= 2, *IS_CELL,"),
+    ("theorem-3.1.3", "(1, 0, 0, 0, 1), 1,", "(1, 0, 0, 0, 1), sin(1) / 3,"),
+    ("lemma-3.2.2/repaired", 'entry = integers("u_j")', 'entry = reals("u_j")'),
+    ("lemma-3.2.2/repaired", "given=[Ne(entry, 0), Ne(m, n)]", "given=Ne(m, n)"),
+    ("lemma-3.2.3", "m * u[j] - u[j])", "m * u[j] + u[j])"),
+    ("lemma-3.2.4/eigenpairs", "omega(-m * ell) * omega", "omega(m * ell) * omega"),
+    ("lemma-3.2.4/repaired", "Eq(circulant, F * D * F.H / d)", "Eq(circulant, F.H * D * F / d)"),
+    ("lemma-3.2.4/repaired", "k >= 0, k < d, Ne(j, k)", "k >= 0, k <= d, Ne(j, k)"),
+    ("eq-16/repaired", "F * D2 * D1 * F.H / d)", "F * D2 * D1 * F.H)"),
+    ("lemma-3.2.5", "Eq(wave(t + n), wave(t))", "Eq(wave(t + n / 2), wave(t))"),
+    ("lemma-3.2.5", "Lattice([[2, 2]])", "Lattice([[4, 4]])"),
+    ("projection-bound", "given=[Eq(u, 0), Eq(v, 0)]", "given=[Eq(u, 0)]"),
+    ("output-spectrum/repaired", "wave(-t)) / 2 / I", "wave(-t)) / 2"),
+    ("example-3.3/support/repaired", "[Rational(1, 2)] * 4", "[1] * 4"),
+    ("example-3.3/distance", "Lattice([padded([1], d)])", "Lattice([padded([2, 4], d)])"),
+    ("example-3.3/repaired", "epsilon**2 / 4", "epsilon**2 / 5"),
+    ("theorem-S", "{0: b[d - t - 1]}", "{0: b[t + 1]}"),
+    ("shift-criterion", "given=[r > 0, r < n]", "given=[r >= 0, r < n]"),
+    ("theorem-B", "given=Eq(feature(x + tau), feature(x)),", ""),
+    ("theorem-B", "** 2, Rational(1, 2))", "** 2, 1)"),
+    ("theorem-C", "abs(g - f) <= E, D <= E]", "abs(g - f) <= E]"),
+    ("theorem-D", "    e >= half,", "    e > half,"),
+    ("theorem-E", "in_range = [d >= 4,", "in_range = [d >= 3,"),
+    ("theorem-E", "error <= 1 / (4 * P**2)", "error < 1 / (4 * P**2)"),
+    ("theorem-F", ">= 1 / (8 * N**2)", ">= 1 / (7 * N**2)"),
+]
+
+# These have no checked step of their own, and must fall with the theorem that they restate.
+COROLLARIES = {
+    "theorem-B": ["theorem-3.2.6/repaired", "lemma-3.2.7/repaired"],
+    "theorem-C": ["remark-3.2.8/repaired", "abstract/d-1", "abstract/d-2/repaired"],
+    "theorem-D": ["theorem-3.2.6/repaired", "abstract/d-2/repaired"],
+}
+
+# A wrong witness must not refute either.
+WRONG_WITNESSES = [
+    ("theorem-3.1.1", "w2: -1", "w2: 2"),
+    ("theorem-3.2.6", "Min(t, 1 - t), (1, 0, 0)", "Min(t, 1 - t), (0, 1, 0)"),
+    ("remark-3.2.8", "readout=[-1, 2, -1, 2]", "readout=[-1, 2, 1, 2]"),
+    ("output-spectrum", "point(3), (0, 1, 0)", "point(3), (1, 0, 0)"),
+]
+
+
+def transposed(as_matrix):
+    return lambda self: as_matrix(self).T
+
+
+def conjugated(eigenvalues):
+    return lambda self: tuple(eigenvalues(self)[-k] for k in range(self.d))
+
+
+def negated_jump(piece_layer):
+    return lambda jump, *rest: piece_layer(-jump, *rest)
+
+
+def unbiased(folding_stage):
+    return lambda P: [rule._replace(fill=0) for rule in folding_stage(P)]
+
+
+def doubled(method):
+    return lambda *arguments: 2 * method(*arguments)
+
+
+# A fault in the library must reach the proofs that exercise it.
+FAULTS = [
+    ("eq-3/repaired", Circulant, "as_matrix", transposed),
+    ("lemma-3.2.4/eigenpairs", Circulant, "eigenvalues", conjugated),
+    ("parseval", Profile, "norm_squared", doubled),
+    ("theorem-B", Lattice, "order", doubled),
+    ("theorem-3.1.3", layer_rules, "piece_layer", negated_jump),
+    ("theorem-E", folding, "folding_stage", unbiased),
+]
+
+
+def assert_fails_at_a_step(run, id):
+    assert run.errors == (), "the damage must be caught by a step, not by a crash"
+    assert run[id].verdict == "undecided"
+    assert "did not pass" in run[id].reason
+
+
+def test_every_claim_that_holds_is_damaged(paper):
+    holding = {result.id for result in paper.results if result.verdict != "refuted"}
+    corollaries = {id for ids in COROLLARIES.values() for id in ids}
+    assert {id for id, _, _ in EDITS} | corollaries == holding
+
+
+@pytest.mark.parametrize(("id", "old", "new"), [*EDITS, *WRONG_WITNESSES])
+def test_a_damaged_script_fails(id, old, new, tmp_path):
+    shutil.copytree(PAPER, tmp_path, dirs_exist_ok=True)
+    script = tmp_path / paper_index()[id].name
+    text = script.read_text(encoding="utf-8")
+    assert text.count(old) == 1
+    script.write_text(text.replace(old, new), encoding="utf-8")
+    corollaries = COROLLARIES.get(id, [])
+    run = verify(script, *corollaries)
+    for fallen in [id, *corollaries]:
+        assert_fails_at_a_step(run, fallen)
+
+
+@pytest.mark.usefixtures("paper")  # The claims that these use are judged before the fault.
+@pytest.mark.parametrize(("id", "owner", "name", "damage"), FAULTS, ids=[f[2] for f in FAULTS])
+def test_a_fault_in_the_library_fails_a_proof(id, owner, name, damage, monkeypatch):
+    monkeypatch.setattr(owner, name, damage(getattr(owner, name)))
+    assert_fails_at_a_step(verify(paper_index()[id]), id)

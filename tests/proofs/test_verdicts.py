@@ -1,0 +1,77 @@
+"""Each claim about the paper, with the verdict that it must get."""
+
+import pytest
+
+from symbolic_pcnn.prover import FACTS
+from symbolic_pcnn.prover.scripts import paper_index
+
+pytestmark = pytest.mark.xdist_group("paper")
+
+FLAWS = {
+    "misprint": "eq-2 eq-3 lemma-3.2.4 eq-16 example-3.3/support",
+    "missing-hypothesis": "theorem-3.1.1 lemma-3.1.2 lemma-3.2.2",
+    "false": """equivariance eq-12 eq-13 eq-14 output-spectrum theorem-3.2.6 lemma-3.2.7
+        remark-3.2.8 example-3.3 abstract/d-2""",
+}
+REFUTED = {id: flaw for flaw, ids in FLAWS.items() for id in ids.split()}
+ONLY_CHECKED = {
+    "theorem-C",
+    "theorem-D",
+    "abstract/d-1",
+    "abstract/d-2/repaired",
+    "remark-3.2.8/repaired",
+    "theorem-3.2.6/repaired",
+}
+
+
+def rests_on(run, id):
+    return {name for used in run[id].depends_on for name in {used, *rests_on(run, used)}}
+
+
+@pytest.mark.parametrize("id", paper_index())
+def test_verdict(id, paper):
+    result = paper[id]
+    if id in REFUTED:
+        expected = ("refuted", REFUTED[id], f"{id}/repaired")
+    else:
+        expected = ("checked" if id in ONLY_CHECKED else "proved", None, None)
+    assert (result.verdict, result.flaw, result.repair) == expected, result.reason
+
+
+def test_the_run_has_every_claim_in_order_and_no_problem(paper):
+    assert [result.id for result in paper.results] == list(paper_index())
+    assert {*REFUTED, *ONLY_CHECKED} <= set(paper_index())
+    assert paper.problems == []
+
+
+def test_the_constructive_theorem_avoids_the_false_steps(paper):
+    assert rests_on(paper, "theorem-3.1.3") == {
+        "eq-12/repaired",
+        "lemma-3.1.2/repaired",
+        "step-1",
+        "step-2",
+    }
+
+
+@pytest.mark.parametrize(
+    ("id", "theorems"),
+    [
+        ("output-spectrum", "B"),
+        ("theorem-3.2.6", "BD"),
+        ("lemma-3.2.7", "B"),
+        ("remark-3.2.8", "C"),
+        ("abstract/d-2", "CD"),
+    ],
+)
+def test_a_false_impossibility_leads_to_the_true_theorem(id, theorems, paper):
+    assert {f"theorem-{letter}" for letter in theorems} <= rests_on(paper, paper[id].repair)
+
+
+def test_repairs_and_lettered_theorems_are_not_put_in_the_authors_mouths(paper):
+    ours = {result.id for result in paper.results if result.origin == "project"}
+    lettered = {f"theorem-{letter}" for letter in "SBCDEF"}
+    assert ours == {*lettered, "shift-criterion", *(f"{id}/repaired" for id in REFUTED)}
+
+
+def test_every_citable_fact_is_needed(paper):
+    assert {fact for result in paper.results for fact in result.cites} == set(FACTS)
