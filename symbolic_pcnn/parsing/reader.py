@@ -140,6 +140,7 @@ _FROM_POWERS = {
     "sqrt": Function(lambda value: _power(value, sp.S.Half)),
     "cbrt": Function(lambda value: _root(value, sp.Integer(3))),
     "root": Function(_root, 2, 2),
+    "pow": Function(_power, 2, 2),
     "rational": Function(lambda p, q: _step(sp.Mul, p, _power(q, sp.S.NegativeOne)), 2, 2),
     "exp": Function(lambda value: _step(sp.exp, value)),
 }

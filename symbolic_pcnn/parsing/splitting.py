@@ -56,7 +56,20 @@ def split_rows(text: str, is_vector: bool) -> list[list[str]]:
     if is_vector:
         text = text.replace("\n", " ") if is_bracketed and "," not in text else text
         text = text.replace(",\n", ",").replace(", \n", ",")
-    return [_entries(line) for line in _cut(text, r"[;\n]") if line.strip(", \t")]
+    lines = [line.rstrip("; \t") for line in _cut(text, r"\n") if line.strip(",; \t")]
+    if len(lines) > 1 and any(";" in line for line in lines):
+        return [_entries(_semicolons_as_commas(line)) for line in lines]
+    return [_entries(row) for line in lines for row in _cut(line, ";") if row.strip(", \t")]
+
+
+def _semicolons_as_commas(line: str) -> str:
+    """Where line breaks end the rows, `;` is a spreadsheet's separator of entries."""
+    if "," in _masked(line):
+        raise ParseError(
+            f"{excerpt(line)} is ambiguous: end all rows with ';' or all with a line break, "
+            "and write decimals with a point"
+        )
+    return line.replace(";", ",")
 
 
 def _refuse_heading(text: str) -> None:

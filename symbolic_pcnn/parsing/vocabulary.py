@@ -53,6 +53,7 @@ FUNCTIONS |= {
     "log2": Function(lambda value: sp.log(value, 2)),
     "log10": Function(lambda value: sp.log(value, 10)),
     "erf": Function(sp.erf),
+    "erfc": Function(sp.erfc),
     "abs": Function(_absolute),
     "max": Function(_maximum, 2, MAX_ARGUMENTS),
     "min": Function(_minimum, 2, MAX_ARGUMENTS),
@@ -66,7 +67,7 @@ FUNCTIONS |= {
 }
 
 # The reader builds these from powers, quotients and conditions.
-SPECIAL_FORMS = {"sqrt", "cbrt", "root", "rational", "piecewise", *RELATIONS, *CONNECTIVES}
+SPECIAL_FORMS = {"sqrt", "cbrt", "root", "pow", "rational", "piecewise", *RELATIONS, *CONNECTIVES}
 
 _ALIASES = {"ln": "log", "ceil": "ceiling", "sgn": "sign", "cosec": "csc", "fraction": "rational"}
 _ALIASES |= {prefix + name: "a" + name for name in _TRIGONOMETRIC for prefix in ("arc", "ar")}

@@ -1,0 +1,84 @@
+"""Input past a limit is refused before the work starts, and input within it is read."""
+
+import itertools
+
+import pytest
+import sympy as sp
+
+from symbolic_pcnn import Profile
+from symbolic_pcnn.errors import LimitError
+from symbolic_pcnn.parsing import lists
+from symbolic_pcnn.parsing.formula import formula_text, parse_formula
+from symbolic_pcnn.parsing.lists import as_vector
+
+t = sp.Symbol("t", real=True)
+
+TOO_LARGE = {
+    "tower": "9^9^9^9",
+    "decimal exponent": "1e999999999",
+    "negative decimal exponent": "1e-999999999",
+    "brackets": "(" * 10_000 + "t" + ")" * 10_000,
+    "51 brackets": "(" * 51 + "t" + ")" * 51,
+    "signs": "+-" * 2500 + "t",
+    "bare functions": "sin " * 2000 + "t",
+    "chain of powers": "t^" * 2000 + "t",
+    "length": "t" + " " * 100_000,
+    "tokens": "t" + "+t" * 5000,
+    "exponent": "t^10001",
+    "degree": "((1 + t)^100)^101",
+    "digits": "(10^10000)^6",
+    "exponentials": "exp(exp(exp(10)))",
+    "power through a logarithm": "exp(10^9 ln 3)",
+    "constant part of an exponent": "3^(t + 10^9)",
+    "radicand": "sqrt(10^700 + 1)",
+    "index of a root": "12^0.123456789",
+}
+
+
+@pytest.mark.parametrize("text", TOO_LARGE.values(), ids=TOO_LARGE)
+def test_formulas_past_a_limit(text, pcnn):
+    with pytest.raises(LimitError, match="limit of"):
+        parse_formula(text)
+    result = pcnn("fourier", text)
+    assert result.exit_code == 2 and "limit of" in result.output and len(result.output) < 300
+
+
+def test_formulas_at_a_limit():
+    assert parse_formula("(" * 50 + "t" + ")" * 50) == t
+    assert parse_formula("t" + "+t" * 4999) == 5000 * t
+    assert parse_formula("t^10000") == t**10_000
+    assert parse_formula("1e-10000") == sp.Rational(1, 10**10_000)
+
+
+def test_sympy_expressions_meet_the_same_limits():
+    deep = t
+    for _ in range(60):
+        deep = sp.sin(deep, evaluate=False)
+    for expr in (deep, t**10_001, sp.Pow(9, 9**9, evaluate=False)):
+        with pytest.raises(LimitError):
+            Profile(expr)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["1, 9^9^9^9", "1e999999999", "[" * 10_000 + "]" * 10_000, "1 " * 10_000_001],
+    ids=["tower", "exponent", "brackets", "length"],
+)
+def test_lists_past_a_limit(text):
+    with pytest.raises(LimitError, match="limit of"):
+        as_vector(text)
+
+
+def test_an_endless_iterator_is_refused(monkeypatch):
+    monkeypatch.setattr(lists, "MAX_ENTRIES", 100)
+    with pytest.raises(LimitError, match="entries"):
+        as_vector(itertools.count())
+
+
+def test_long_numbers_are_read_and_printed_whole(pcnn):
+    digits = "1" + "0" * 4999 + "7"
+    assert as_vector(f"{digits}, 1") == (10**5000 + 7, 1)
+    assert formula_text(parse_formula("10^5000 + 7")) == digits
+    profile = Profile(f"{digits} t")
+    assert digits in repr(profile) and digits in profile._repr_latex_()
+    assert f"{digits}/2" in pcnn("fourier", f"{digits} t", "--at", "0").stdout

@@ -1,0 +1,129 @@
+"""Lists from text, files and Python values."""
+
+from decimal import Decimal
+from fractions import Fraction
+
+import numpy as np
+import pytest
+import sympy as sp
+
+from symbolic_pcnn.errors import InputError
+from symbolic_pcnn.parsing.lists import as_rows, as_scalar, as_vector, list_text
+
+VECTOR = (1, sp.Rational(-1, 2), sp.Rational(1, 8))
+ROWS = ((2, 0), (-1, 3))
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        "1,-1/2,1/8",
+        "1 -0.5 1.25e-1",
+        " [1, −1/2, .125,] ",
+        "(+1; -1 / 2; 2^-3)",
+        "{1., -½, 0.125}",
+        "1\t-0.5\t0.125",
+        "1\r\n-0.5\r\n\r\n0.125\r\n",
+        "# taps\n1, -0.5,\n0.125  # the last",
+        '"1","-0.5","0.125"',
+        "[ 1.    -0.5\n  0.125]",
+        "array([ 1.   , -0.5  ,  0.125], dtype=float32)",
+        "[np.float64(1.0), Fraction(-1, 2), '1/8']",
+        [1, Fraction(-1, 2), "1/8"],
+        (sp.S.One, Decimal("-0.5"), sp.Float(0.125)),
+        np.array([1, -0.5, 0.125], dtype=np.float32),
+        np.array([[1], [-0.5], [0.125]]),
+        sp.Matrix(VECTOR),
+    ],
+    ids=repr,
+)
+def test_every_spelling_of_a_vector(values):
+    found = as_vector(values)
+    assert found == VECTOR and all(entry.is_Rational for entry in found)
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        "2,0;-1,3",
+        "[2 0; -1 3]",
+        "[2 0;\n -1 3]",
+        "[[2, 0], [-1, 3]]",
+        "[[ 2  0]\n [-1  3]]",
+        "(2,0), (-1,3)",
+        "2,0,\n,,\n-1,3,\n",
+        "2\t0\n-1\t3",
+        "2;0\n-1;3\n;\n",
+        "Matrix([[2, 0], [-1, 3]])",
+        np.array(ROWS),
+        sp.Matrix(ROWS),
+        [(2, "0"), np.array([-1, 3])],
+    ],
+    ids=repr,
+)
+def test_every_spelling_of_rows(values):
+    assert as_rows(values) == ROWS
+
+
+def test_a_float_is_its_binary_value_and_text_its_decimal_value():
+    assert as_scalar(0.1) == as_scalar(np.float64(0.1)) == sp.Rational(3602879701896397, 2**55)
+    assert as_scalar(np.float32(0.1)) == sp.Rational(13421773, 2**27)
+    assert as_scalar("0.1") == sp.Rational(1, 10)
+    assert as_vector(np.array([2**63 + 1], dtype=np.uint64)) == (2**63 + 1,)
+
+
+def test_entries_may_be_formulas():
+    a = sp.Symbol("a", real=True)
+    assert as_vector("2 pi, max(1, 3), 1 - a") == (2 * sp.pi, 3, 1 - a)
+    assert as_vector("sqrt(2) (1 + pi)") == (sp.sqrt(2), 1 + sp.pi)
+
+
+@pytest.mark.parametrize(
+    ("values", "cause"),
+    [
+        ("1, 2 3", "ambiguous"),
+        ("1,5 2,5", "decimals with a point"),
+        ('"1,5","2,5"', "decimals with a point"),
+        ("1,5;2,5\n3,5;4,5", "decimals with a point"),
+        ("1,000", "thousands"),
+        ("1 - 2", "is that a sum"),
+        ("1,,2", "entry 2 of '1,,2' is empty"),
+        ("1, 2, ..., 9", "left out"),
+        ("taps\n1\n2", "heading"),
+        ("[1, 2", "never closed"),
+        ("1, 2; 3", "row 2 has"),
+        ("1, 2; 3, 4$", "row 2, entry 2: unexpected"),
+        ("1, 1/0", "entry 2: .* divides by zero"),
+        ([1, float("nan")], "entry 2"),
+        ([1, sp.oo], "finite"),
+        ([1j], "entry 1"),
+        ([True], "entry 1"),
+        ({1, 2}, "expected a list"),
+        (3, "expected a list"),
+    ],
+    ids=repr,
+)
+def test_a_refusal_names_its_cause(values, cause):
+    with pytest.raises(InputError, match=cause):
+        as_rows(values)
+
+
+def test_a_table_is_not_a_vector():
+    with pytest.raises(InputError, match="got 2 rows"):
+        as_vector("1 2\n3 4")
+
+
+def test_files(tmp_path):
+    path = tmp_path / "my rows.csv"
+    path.write_bytes("\ufeff2,0\r\n−1,3\r\n".encode())
+    assert as_rows(path) == as_rows(list_text(str(path))) == ROWS
+    path.write_text("2,0", encoding="utf-16")
+    for name, cause in ((path, "UTF-8"), (tmp_path, "cannot read"), ("rows.csv", "no file")):
+        with pytest.raises(InputError, match=cause):
+            list_text(str(name))
+
+
+def test_a_number_is_never_taken_for_a_file_name(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "1").write_text("5")
+    assert as_vector(list_text("1")) == (1,)
