@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import sympy as sp
 from flint import arb, fmpq
+from threadpoolctl import threadpool_limits
 
 from symbolic_pcnn.builder.covering import Covering, seems_convex
 from symbolic_pcnn.builder.floats import float_function
@@ -62,7 +63,9 @@ class StringSearch:
     def find(self, tolerance: fmpq) -> MaxMinString:
         """Raises BuildError, with the error reached, if the budget runs out."""
         aim = min(max(float(arb(tolerance)), 1e-100), 1e100)
-        planes = self._cover(aim) or self._peel(aim)
+        # The matrices are thin: BLAS threads gain nothing, and on a busy machine lose tenfold.
+        with threadpool_limits(1, "blas"):
+            planes = self._cover(aim) or self._peel(aim)
         slope, intercept = self._trend[:-1], self._trend[-1]
         exact = [self._domain.plane(sign, p + slope, c + intercept) for sign, p, c in planes]
         return MaxMinString((sign, p, c + to_fmpq(self._constant)) for sign, p, c in exact)

@@ -41,13 +41,20 @@ def test_the_bound_is_just_under_half_the_gap(target, box, extreme, gap):
         ("sin(pi x1)", None),
         ("sin(pi x1) sin(pi x2)", [(0, 1)] * 3),
         ("sin(pi x1) sin(pi x2)", [(0, 1), ("1/2", "1/2")]),
-        ("sin(pi x1) sin(pi x2) + 2 exp(-10^6 (x1^2 + (x2 - 0.3)^2))", None),
+        ("sin(pi x1)^2 sin(pi x2)^2 + 2 exp(-10^6 (x1^2 + (x2 - 0.3)^2))", None),
         (Ridge("sin(pi t)", [1, 2, 0]), None),
     ],
 )
 def test_no_gap_gives_zero(target, box):
     result = error_lower_bound(target, box)
     assert (result.bound, result.point) == (0, None)
+
+
+def test_a_summit_just_inside_a_spike_on_the_boundary_is_found():
+    """On the slope `a x1`, the spike `2 - 2e6 x1^2` peaks higher than at x1 = 0 by a^2 / 8e6."""
+    result = error_lower_bound("sin(pi x1) sin(pi x2) + 2 exp(-10^6 (x1^2 + (x2 - 0.3)^2))")
+    slope = sp.pi * sp.sin(3 * sp.pi / 10)
+    assert abs(result.bound - slope**2 / 16e6) < 1e-9
 
 
 def test_bad_input():
