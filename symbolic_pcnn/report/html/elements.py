@@ -14,11 +14,11 @@ _NAME = re.compile(r"([^\W\d_]+)(\d*)('*)(?:_([^\W_][\w,]*))?(?:\^([^\W_]+))?")
 _ACCENTED = re.compile(r"([A-Za-z])(hat|bar|tilde)")
 _ACCENTS = {"hat": "ˆ", "bar": "¯", "tilde": "˜"}
 _GREEK = {**greek_unicode, "lambda": "λ", "Lambda": "Λ"}
-_TALL = re.compile("<(mfrac|mtable|munderover|msubsup><mo)>")
+_TALL = re.compile("<(mfrac|mtable|munderover|msubsup><mo)")
 
 
 class Joint(Markup):
-    """An operator after which a long formula may go on in the next line."""
+    """An operator with which a long formula may go on in the next line."""
 
 
 def element(tag: str, *children: str, **attributes: str) -> Markup:

@@ -141,7 +141,7 @@ def draw_spectrum(axes: Axes, _: Result) -> str:
     axes.scatter(*np.transpose(members), s=30, color=_NETWORK, marker="s", label="lattice Λ")
     axes.scatter(*np.transpose(frequencies), s=60, color="#d9820b", label="frequencies of $f$")
     for k in frequencies:
-        label = f"({k[0]}, {k[1]})".replace("-", "−")
+        label = f"({', '.join(map(_number, k))})"
         axes.annotate(
             label, k, (8, -3), textcoords="offset points", backgroundcolor="white", zorder=1
         )
@@ -151,7 +151,7 @@ def draw_spectrum(axes: Axes, _: Result) -> str:
     return (
         "Section 3.3 takes f(x) = cos 2πu·x + cos 4πu·x with u = e₁ + 2e₂. Of its "
         f"{len(support)} frequencies, {inside or 'none'} lie in Λ = Z·e₁, so its distance from "
-        f"H_Λ is {_EXAMPLE.distance_to(_LATTICE)}. The paper is right so far. "
+        f"H_Λ is {_EXAMPLE.distance_to(_LATTICE)}. That is the paper's distance too. "
         "But a network's output need not lie in H_Λ."
     )
 
@@ -203,8 +203,8 @@ def _tent_network(result: Result) -> PeriodicCNN:
 
 
 def _number(value: sp.Expr) -> str:
-    text = str(value).replace("-", "−")
-    return {"1/2": "½", "−1/4": "−¼", "3/4": "¾"}.get(text, text)
+    size = str(abs(value))
+    return "−" * bool(value < 0) + {"1/4": "¼", "1/2": "½", "3/4": "¾"}.get(size, size)
 
 
 def _legend(axes: Axes) -> None:

@@ -33,10 +33,25 @@ _UNREPAIRED = {
     "misprint": "Misprinted, and no correction is verified",
 }
 _MAIN_CLAIMS = {
-    "theorem-3.2.6": "The impossibility theorem, 3.2.6,",
-    "theorem-3.1.3": "The constructive theorem, 3.1.3,",
-    "abstract/d-1": "The abstract's claim for d − 1 variables",
+    "theorem-3.2.6": (
+        "The impossibility theorem, 3.2.6,",
+        "It says that no network comes near a ridge function of the first d − 2 coordinates.",
+    ),
+    "theorem-3.1.3": (
+        "The constructive theorem, 3.1.3,",
+        "It says that networks approximate every continuous ridge function. The proof put to the "
+        "machine is a new one, not the paper's.",
+    ),
+    "abstract/d-2": (
+        "The abstract's negative claim",
+        "It says that functions of d − 2 or fewer linear variables cannot be approximated.",
+    ),
+    "abstract/d-1": (
+        "The abstract's positive claim",
+        "It says that networks approximate every continuous function of d − 1 linear variables.",
+    ),
 }
+"""The name of each, and what it says in plain words. Its verdict comes from the run."""
 _PREDICATES = {
     "undecided": "is undecided",
     "false": "is false",
@@ -69,11 +84,11 @@ def witnesses(result: Result) -> list[Step]:
     return [step for step in result.steps if is_refuted and step.kind is Kind.WITNESS]
 
 
-def headlines(paper: Mapping[str, Result]) -> list[tuple[str, Result]]:
-    """A sentence for each of the paper's main claims among these."""
+def headlines(paper: Mapping[str, Result]) -> list[tuple[str, str, Result]]:
+    """The verdict as a sentence, and the gist, for each of the paper's main claims among these."""
     return [
-        (f"{subject} {_PREDICATES[outcome(paper[name])]}.", paper[name])
-        for name, subject in _MAIN_CLAIMS.items()
+        (f"{subject} {_PREDICATES[outcome(paper[name])]}.", gist, paper[name])
+        for name, (subject, gist) in _MAIN_CLAIMS.items()
         if name in paper
     ]
 

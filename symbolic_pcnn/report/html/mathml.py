@@ -35,6 +35,8 @@ from symbolic_pcnn.report.html.elements import (
 )
 
 _UNBROKEN_LENGTH = 18  # Characters that fit a phone's line whatever they are.
+_COEFFICIENT = re.compile(rf"<mn>\d+</mn>|{upright('π')}")
+_STARTS_WITH_LETTER = re.compile("(<m(sub|sup|subsup|row)>)*<mi")
 _RELATIONS = {"==": "=", "!=": "≠", "<=": "≤", ">=": "≥"}
 _CONNECTIVES = {sp.And: "∧", sp.Or: "∨", sp.Implies: "⟹", sp.Equivalent: "⟺"}
 _FENCES = {sp.Abs: "||", sp.floor: "⌊⌋", sp.ceiling: "⌈⌉"}
@@ -60,7 +62,11 @@ class Typeset(NamedTuple):
     binding: Binding = Binding.ATOM
 
     def within(self, least: Binding) -> Row:
-        return self.row if self.binding >= least else [fenced(self.row)]
+        if self.binding >= least:
+            return self.row
+        if self.binding is Binding.LOGIC:  # Left as a row, so that a line can break inside it.
+            return [tight("("), *self.row, tight(")")]
+        return [fenced(self.row)]
 
 
 def mathml(formula: sp.Basic) -> Markup:
@@ -73,9 +79,10 @@ def mathml(formula: sp.Basic) -> Markup:
     is_long = len(group(row).striptags()) > _UNBROKEN_LENGTH
     lines: list[Row] = [[]]
     for item in row:
-        lines[-1].append(item)
+        # At the end of a line, an operator could be scrolled out of sight.
         if is_long and isinstance(item, Joint):
             lines.append([])
+        lines[-1].append(item)
     return Markup("<wbr>").join(element("math", *line, displaystyle="true") for line in lines)
 
 
@@ -134,12 +141,14 @@ def _sum(total: sp.Add) -> Typeset:
     first = next((n for n, (is_negative, _) in enumerate(terms) if not is_negative), 0)
     terms.insert(0, terms.pop(first))
     row: Row = []
-    for is_negative, size in terms:
+    for place, (is_negative, size) in enumerate(terms, 1):
         if row:
             row.append(joint("−" if is_negative else "+"))
         elif is_negative:
             row.append(tight("−"))
-        row += size.within(Binding.SERIES)
+        # In ∑ a + b, the series could be taken to include b.
+        is_clear = all(later.binding is Binding.SERIES for _, later in terms[place:])
+        row += size.within(Binding.SERIES if is_clear else Binding.PRODUCT)
     return Typeset(row, Binding.SUM)
 
 
@@ -153,7 +162,7 @@ def _signed(term: sp.Expr) -> tuple[bool, Typeset]:
         [Typeset([element("mn", rational_text(sp.Integer(n)))])] if n != 1 else []
         for n in (abs(number.p), number.q)
     )
-    for factor in sorted((f for f in factors if f.is_commutative), key=sp.default_sort_key):
+    for factor in sorted((f for f in factors if f.is_commutative), key=_reading_order):
         if _is_reciprocal(factor):
             below.append(_raised(factor.base, -factor.exp))
         else:
@@ -161,6 +170,10 @@ def _signed(term: sp.Expr) -> tuple[bool, Typeset]:
     scalars = [_fraction(above, below)] if below else above
     matrices = [_typeset(factor) for factor in factors if not factor.is_commutative]
     return number.p < 0, _times([*scalars, *matrices])
+
+
+def _reading_order(factor: sp.Expr) -> tuple[bool, Any]:
+    return factor is not sp.pi, sp.default_sort_key(factor)
 
 
 def _is_reciprocal(factor: sp.Expr) -> bool:
@@ -176,12 +189,14 @@ def _fraction(above: list[Typeset], below: list[Typeset]) -> Typeset:
 def _times(factors: list[Typeset]) -> Typeset:
     if len(factors) < 2:
         return factors[0] if factors else Typeset([element("mn", "1")])
-    first, second, *rest = (group(factor.within(Binding.POWER)) for factor in factors)
-    # Only a number drops the dot: elsewhere f(x) could be a product, and ab one name.
-    is_coefficient = first.startswith("<mn>") and re.match("(<m(su[bp]+|row)>)*<mi", second)
-    dot = tight("⋅", "0.1em")
-    times = tight("\N{INVISIBLE TIMES}", "0.05em") if is_coefficient else dot
-    return Typeset([first, times, *joined(([f] for f in (second, *rest)), dot)], Binding.PRODUCT)
+    row: Row = []
+    for factor in (group(factor.within(Binding.POWER)) for factor in factors):
+        if row:
+            # Only a constant drops the dot: elsewhere f(x) could be a product, and ab one name.
+            is_bare = _COEFFICIENT.fullmatch(row[-1]) and _STARTS_WITH_LETTER.match(factor)
+            row.append(tight("\N{INVISIBLE TIMES}", "0.04em") if is_bare else tight("⋅", "0.1em"))
+        row.append(factor)
+    return Typeset(row, Binding.PRODUCT)
 
 
 @_typeset.register(sp.Pow)
@@ -197,6 +212,9 @@ def _raised(base: sp.Expr, exponent: sp.Expr) -> Typeset:
         return _typeset(base)
     if exponent == sp.S.Half:
         return Typeset([element("msqrt", *_row(base))], Binding.POWER)
+    if type(base) in (sp.sin, sp.cos) and exponent == 2:  # sin(x)² is read in two ways.
+        name = element("msup", identifier(type(base).__name__), _one(exponent))
+        return Typeset([group([name, fenced(_row(base.args[0]))])], Binding.POWER)
     return Typeset([element("msup", _one(base, Binding.ATOM), _one(exponent))], Binding.POWER)
 
 
@@ -231,15 +249,16 @@ def _call(call: Any) -> Typeset:
 
 
 def _own_notation(call: Any) -> Typeset | None:
-    """A function of one argument that draws itself in the terminal, as in ‖f‖ or k ∈ Λ."""
+    """A function of one argument that draws itself in the terminal, as in ‖f‖∞ or k ∈ Λ."""
     if not hasattr(call, "_pretty") or len(call.args) != 1:
         return None
     picture = sp.pretty(sp.Basic.__new__(type(call), sp.Symbol("□")), use_unicode=True)
     before, hole, after = picture.replace("││", "‖").partition("□")
     if not hole or "\n" in picture:
         return None
-    if len(before) == len(after) == 1:
-        return Typeset([fenced(_row(call.args[0]), before, after)])
+    if len(before) == 1 and after and not after.startswith(" "):
+        bars, index = fenced(_row(call.args[0]), before, after[0]), after[1:].lstrip("_")
+        return Typeset([element("msub", bars, upright(index)) if index else bars])
     left, right = (
         [identifier(word) if word.isalnum() else element("mo", word) for word in side.split()]
         for side in (before, after)
@@ -256,20 +275,23 @@ def _relation(relation: Relational) -> Typeset:
 
 @_typeset.register(Quantifier)
 def _quantifier(formula: Quantifier) -> Typeset:
-    names = joined(map(_row, formula.variables), element("mo", ","))
+    def ranging(variable: sp.Symbol) -> Row:
+        domain = "ℤ" if variable.is_integer else "ℝ" if variable.is_real else "ℂ"
+        return [*_row(variable), tight("∈", "0.1em"), upright(domain)]
+
+    names = joined(map(ranging, formula.variables), element("mo", ","))
     row = [tight(formula.sign), *names, element("mspace", width="0.25em")]
     return Typeset([*row, fenced(_row(formula.body))], Binding.RELATION)
 
 
 @_typeset.register(sp.Piecewise)
 def _cases(function: sp.Piecewise) -> Typeset:
-    def condition(case: Any) -> Row:
-        if case is sp.true:
-            return [element("mtext", "otherwise")]
-        return [element("mtext", "if\N{NO-BREAK SPACE}"), *_row(case)]
-
-    cases = table(((_row(value), condition(case)) for value, case in function.args), "cases")
-    return Typeset([fenced([cases], "{", "")], Binding.PHRASE)
+    cases: list[tuple[Row, Row]] = []
+    for value, case in function.args:  # The conditions may overlap, and the first one wins.
+        word = element("mtext", "else if" if cases else "if", "\N{NO-BREAK SPACE}")
+        condition = [element("mtext", "otherwise")] if case is sp.true else [word, *_row(case)]
+        cases.append((_row(value), condition))
+    return Typeset([fenced([table(cases, "cases")], "{", "")], Binding.PHRASE)
 
 
 @_typeset.register(sp.Sum)
