@@ -1,11 +1,17 @@
 """Each claim about the paper, with the verdict that it must get."""
 
+import re
+from pathlib import Path
+
 import pytest
 
 from symbolic_pcnn.prover import FACTS
 from symbolic_pcnn.prover.scripts import paper_index
+from symbolic_pcnn.report.wording import summary, verdict_label
 
 pytestmark = pytest.mark.xdist_group("paper")
+
+ROOT = Path(__file__).parents[2]
 
 FLAWS = {
     "misprint": "eq-2 eq-3 lemma-3.2.4 eq-16 example-3.3/support",
@@ -75,3 +81,15 @@ def test_repairs_and_lettered_theorems_are_not_put_in_the_authors_mouths(paper):
 
 def test_every_citable_fact_is_needed(paper):
     assert {fact for result in paper.results for fact in result.cites} == set(FACTS)
+
+
+def test_the_manual_gives_each_statement_the_verdict_of_the_run(paper):
+    pages = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
+    row = re.compile(r"^\| `([^`]+)` \| ((?:proved|checked|refuted)\b[^|]*) \|", re.MULTILINE)
+    shown = [pair for page in pages for pair in row.findall(page.read_text(encoding="utf-8"))]
+    repairs = {result.repair for result in paper.results}
+    assert set(shown) == {(r.id, verdict_label(r)) for r in paper.results if r.id not in repairs}
+
+
+def test_the_readme_has_the_summary_of_the_run(paper):
+    assert summary(paper)[0] in " ".join((ROOT / "README.md").read_text(encoding="utf-8").split())
