@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 _FOLDING_NOTE = """\
 The table comes from formulas; --m builds and certifies a network.
   folding     Theorem E: m stages, with error exactly 4^(-m-1)
-  Theorem A   the paper's Theorem 3.1.3: one layer a piece, with the fewest pieces
+  Theorem A   the paper's Theorem 3.1.3: one layer for each of the fewest pieces
   at least    Theorem F: no network of smaller depth reaches the error
 Theorems E and F are this project's; folding x^2 is Yarotsky's idea."""
 
