@@ -11,16 +11,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 import sympy as sp
-from flint import arb, ctx, fmpq, fmpq_poly
+from flint import ctx, fmpq, fmpq_poly
 
-from symbolic_pcnn.analysis.balls import smooth_values, taylor_coefficients
-from symbolic_pcnn.analysis.intervals import (
-    RANGES,
-    WHOLE,
-    Interval,
-    is_finite,
-)
-from symbolic_pcnn.analysis.terms import ONE, Rules, Term, apply, number
+from symbolic_pcnn.analysis.balls import smooth_values
+from symbolic_pcnn.analysis.intervals import RANGES, Interval, hull, is_finite
+from symbolic_pcnn.analysis.taylor import taylor_range
+from symbolic_pcnn.analysis.terms import ONE, PI, ZERO, Rules, Term, apply, number
 from symbolic_pcnn.exact import to_sympy
 
 MAX_PRECISION = 65_536
@@ -36,6 +32,7 @@ class Cell:
         self._is_open = len(self.sides) == 1 and not (closed or self.is_point)
         self._is_narrowed = False
         self._ranges: dict[Term, Interval] = {}
+        self._sharp: set[Term] = set()
         self._branches: dict[Term, Term] = {}
         self._faults: dict[Term, str | None] = {}
 
@@ -62,12 +59,33 @@ class Cell:
         if term.op == "variable":
             return self.sides[term.value]
         if term not in self._ranges:
+            if term.op in ("power", "log", "abs") or (term.op == "pow" and term.value < 0):
+                self._sharpen(term.args[0])
             value = () if term.value is None else (term.value,)
             found = self._ranges[term] = RANGES[term.op](*map(self.range, term.args), *value)
             is_product = term.op == "mul" and not term.has_switch
             if is_product and self._is_open and not all(map(is_finite, found)):
                 self._ranges[term] = self._quotient_range(term) or found
         return self._ranges[term]
+
+    def range_by_cases(self, term: Term) -> Interval:
+        """Like `range`, but takes the two sides of a floor's step apart, since they may join up."""
+        for floor in term.floors:
+            lo, hi = self.range(floor)
+            if hi - lo == 1:
+                return hull(*(self._given(floor, Interval(n, n)).range(term) for n in (lo, hi)))
+        return self.range(term)
+
+    def curvature(self, term: Term) -> Interval | None:
+        """Bounds on the second derivative, if the term is shown to have one on the cell."""
+        if term.has_switch:
+            return None
+        slope = term.derivative()
+        found = self.range(slope.derivative())
+        is_proved = all(map(is_finite, found)) and not any(
+            map(self.fault, (term, slope, slope.derivative()))
+        )
+        return found if is_proved else None
 
     def value(self, term: Term) -> Interval:
         """Bounds at a cell that is a point."""
@@ -145,10 +163,23 @@ class Cell:
 
     def _narrowed(self, test: Term, sign: int) -> Cell:
         """The part of the cell where a test has this sign, as far as ranges can use that."""
-        part, (lo, hi) = Cell(self.sides, closed=True), self.range(test)
-        part._ranges[test] = Interval(lo if sign < 0 else fmpq(0), hi if sign > 0 else fmpq(0))
-        part._is_narrowed = True
+        lo, hi = self.range(test)
+        return self._given(test, Interval(lo if sign < 0 else fmpq(0), hi if sign > 0 else fmpq(0)))
+
+    def _given(self, term: Term, bounds: Interval) -> Cell:
+        part = Cell(self.sides, closed=True)
+        part._ranges[term], part._is_narrowed = bounds, True
         return part
+
+    def _sharpen(self, term: Term) -> None:
+        """A sum such as t^2 - 2t + 1 seems to reach 0 on a much wider cell than it does."""
+        is_new = self._is_open and term not in self._sharp
+        if is_new and term.op in ("add", "mul") and not term.has_switch:
+            self._sharp.add(term)
+            lo, hi = plain = self.range(term)
+            if 0 in plain.signs():
+                a, b = taylor_range(term, *self.sides[0], 6)
+                self._ranges[term] = Interval(a if a > lo else lo, b if b < hi else hi)
 
     def _quotient_range(self, term: Term) -> Interval | None:
         """Cauchy's mean value theorem, for a quotient such as sin(t) / t that is 0/0 at an end."""
@@ -182,6 +213,11 @@ class Cell:
                 is_reached = -1 not in self._signs_of_branch(x - n)
                 if is_reached and self._signs_of_branch(x - n - 1) == {-1}:
                     return number(n)
+        # A constant at the edge of a domain has no Taylor series as it stands.
+        if term.op == "power" and term.args[0] is ZERO and self.range(term.args[1]).lo > 0:
+            return ZERO
+        if term.op == "asin" and term.args[0] in (ONE, -ONE):
+            return PI * (term.args[0].value / 2)
         return term
 
     def _signs_of_branch(self, term: Term) -> frozenset[int]:
@@ -197,24 +233,6 @@ class Cell:
             if self.exact(term) is sp.S.Zero:
                 return frozenset({0})
         return frozenset(value.signs())
-
-
-def taylor_range(term: Term, lo: fmpq, hi: fmpq, order: int, *line: fmpq) -> Interval:
-    """Bounds on [lo, hi] for a term, less `slope * t + offset` if these are given.
-
-    The Taylor polynomial's quadratic part is bounded exactly, and the rest term by term.
-    """
-    middle, radius = (lo + hi) / 2, arb((hi - lo) / 2)
-    over_cell = taylor_coefficients(term, Interval(lo, hi).ball(), order + 1)
-    c = over_cell and taylor_coefficients(term, arb(middle), order)
-    if not over_cell or not c:
-        return WHOLE
-    if line:
-        c[0], c[1] = c[0] - (line[0] * middle + line[1]), c[1] - line[0]
-    c = [value * radius**k for k, value in enumerate([*c, over_cell[order]])]
-    # Now the variable u runs over [-1, 1], where u^3 is within 1/4 of 3u/4.
-    linear, rest = c[1] + c[3] * 0.75, abs(c[3]) / 4 + sum(map(abs, c[4:]))
-    return Interval(c[0] - _peak(linear, -c[2]) - rest, c[0] + _peak(linear, c[2]) + rest)
 
 
 def split_point(lo: fmpq, hi: fmpq, parts: int = 4) -> fmpq:
@@ -241,14 +259,6 @@ def _as_quotient(term: Term) -> tuple[Term, Term]:
     return (
         (ONE, term.args[0] ** -term.value) if term.op == "pow" and term.value < 0 else (term, ONE)
     )
-
-
-def _peak(linear: arb, square: arb) -> arb:
-    """An upper bound for `linear * u + square * u^2` on [-1, 1]."""
-    b, a = linear.abs_upper(), square.upper()
-    if a < 0 and not b + 2 * a >= 0:
-        return b * b / (-4 * a)
-    return a + b
 
 
 class _NotPolynomial(Exception):

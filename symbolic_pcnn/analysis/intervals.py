@@ -90,12 +90,12 @@ def absolute(x: Interval) -> Interval:
     return Interval(-x.hi, -x.lo) if x.hi <= 0 else _between(_ZERO, greatest(-x.lo, x.hi))
 
 
+def hull(x: Interval, y: Interval) -> Interval:
+    return _between(least(x.lo, y.lo), greatest(x.hi, y.hi))
+
+
 def _between(lo: End, hi: End) -> Interval:
     return Interval(lo if is_finite(lo) else -INFINITY, hi if is_finite(hi) else INFINITY)
-
-
-def _hull(x: Interval, y: Interval) -> Interval:
-    return _between(least(x.lo, y.lo), greatest(x.hi, y.hi))
 
 
 def _times(a: End, b: End) -> End:
@@ -156,7 +156,8 @@ def _xlogx(x: Interval) -> Interval:
 
 
 def _asin(x: Interval) -> Interval:
-    return _rising(arb.asin, Interval(x.lo if x.lo >= -1 else -_ONE, x.hi if x.hi <= 1 else _ONE))
+    lo, hi = arb(x.lo).lower(), arb(x.hi).upper()
+    return _rising(arb.asin, Interval(lo if lo >= -1 else -_ONE, hi if hi <= 1 else _ONE))
 
 
 def _wave(f: Callable[[arb], arb], crest: fmpq, x: Interval) -> Interval:
@@ -178,7 +179,7 @@ def _floor(x: Interval) -> Interval:
 
 
 def _where(test: Interval, *branches: Interval) -> Interval:
-    return reduce(_hull, [branches[sign + 1] for sign in test.signs()] or [WHOLE])
+    return reduce(hull, [branches[sign + 1] for sign in test.signs()] or [WHOLE])
 
 
 RANGES: Rules = {

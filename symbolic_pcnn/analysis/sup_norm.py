@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import sympy as sp
 from flint import arb, ctx, fmpq
 
-from symbolic_pcnn.analysis.cells import MAX_PRECISION, Cell, split_point, taylor_range
+from symbolic_pcnn.analysis.cells import MAX_PRECISION, Cell, split_point
 from symbolic_pcnn.analysis.continuity import require_defined
 from symbolic_pcnn.analysis.intervals import (
     End,
@@ -21,6 +21,7 @@ from symbolic_pcnn.analysis.intervals import (
     round_down,
     round_up,
 )
+from symbolic_pcnn.analysis.taylor import range_with_remainder, taylor_range
 from symbolic_pcnn.analysis.terms import Term, less_line, number
 from symbolic_pcnn.analysis.translate import to_term
 from symbolic_pcnn.errors import InputError, UndecidedError
@@ -172,9 +173,13 @@ class DistanceSearch:
         cell, goal = Cell([(lo, hi)]), self._goal()
         term = cell.branch(term)
         order = min(4 + depth, 16)
-        upper = round_up(absolute(taylor_range(term, lo, hi, order, slope, offset)).hi)
+        upper = _size(taylor_range(term, lo, hi, order, slope, offset))
+        is_poor = upper > 2 * goal  # Series of balls fail beside a steep front, even where flat.
         if upper > goal:
-            upper = min(upper, round_up(absolute(cell.range(less_line(term, slope, offset))).hi))
+            upper = min(upper, _size(cell.range_by_cases(less_line(term, slope, offset))))
+        if upper > goal and is_poor and (curvature := cell.curvature(term)):
+            last = curvature.ball() / 2
+            upper = min(upper, _size(range_with_remainder(term, lo, hi, 2, last, slope, offset)))
         # The exact test is slow, and needed only once some point has come close to the bound.
         is_tight = self.lower + self._resolution >= goal or depth > 8
         if upper > goal and is_tight and self._is_exactly_within(cell, term, piece):
@@ -191,3 +196,7 @@ class DistanceSearch:
             return False
         error = less_line(cell.branch(term), piece.slope, piece.offset)
         return all(-1 not in cell.signs(number(self._bound) + error * s) for s in (1, -1))
+
+
+def _size(bounds: Interval) -> End:
+    return round_up(absolute(bounds).hi)

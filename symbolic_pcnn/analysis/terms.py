@@ -58,6 +58,11 @@ class Term:
     def program(self) -> Program:
         return Program([self])
 
+    @cached_property
+    def floors(self) -> tuple[Term, ...]:
+        inner = (floor for arg in self.args if arg.has_switch for floor in arg.floors)
+        return tuple(dict.fromkeys([*inner, self] if self.op == "floor" else inner))
+
     def derivative(self, index: int = 0) -> Term:
         """The partial derivative of a term that has no switch."""
         if index not in self._derivatives:

@@ -6,6 +6,7 @@ import operator
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from itertools import permutations, product
 
 import sympy as sp
 from flint import fmpq
@@ -15,7 +16,10 @@ from symbolic_pcnn.analysis.terms import variable as _variable
 from symbolic_pcnn.errors import InputError
 from symbolic_pcnn.exact import to_fmpq
 
+_Exponential = tuple[sp.Expr, sp.Expr]  # (c, u) for c e^u.
+
 _HALF = fmpq(1, 2)
+_FEW_FACTORS = 8
 _exp, _log, _sin, _cos, _asin, _atan, _asinh, _floor, _where = (
     partial(apply, op)
     for op in ("exp", "log", "sin", "cos", "asin", "atan", "asinh", "floor", "where")
@@ -79,6 +83,7 @@ def to_term(expr: sp.Expr, variables: Sequence[sp.Symbol] | Mapping[sp.Symbol, T
 class _Translator:
     def __init__(self, variables: Mapping[sp.Symbol, Term]) -> None:
         self._done = dict(variables)
+        self._has_one_variable = len(variables) == 1
 
     def term(self, expr: sp.Expr) -> Term:
         if expr not in self._done:
@@ -97,12 +102,14 @@ class _Translator:
             for branch, condition in reversed(expr.args):
                 term = self._choice(condition, self.term(branch), term)
             return term
-        for factor in expr.args if expr.is_Mul else ():
-            if isinstance(factor, sp.log) and len(factor.args) == 1 and factor.args[0] in expr.args:
-                # Apart, x and log x have no bounded product near 0.
-                x = self.term(factor.args[0])
-                rest = self._others(expr.args, factor, factor.args[0])
-                return _FUNCTIONS["Mul"](_where(x, UNDEFINED, UNDEFINED, apply("xlogx", x)), *rest)
+        if expr.is_Mul and (term := self._power_times_log(expr.args) or self._quotient(expr.args)):
+            return term
+        if (
+            isinstance(expr, sp.log)
+            and len(expr.args) == 1
+            and (term := self._softplus(*expr.args))
+        ):
+            return term
         name = type(expr).__name__
         if name not in _FUNCTIONS or isinstance(expr, sp.core.function.AppliedUndef):
             raise InputError(f"cannot bound a formula that holds {expr if expr.is_Atom else name}")
@@ -117,6 +124,42 @@ class _Translator:
         # With the sign drawn out as in a condition, a root can be matched to its condition.
         turn = -1 if base.is_Add and base.could_extract_minus_sign() else 1
         return apply("power", self.term(turn * base) * turn, self.term(exponent))
+
+    def _power_times_log(self, factors: Sequence[sp.Expr]) -> Term | None:
+        """Apart, x^p and log x have no bounded product near 0. Nor have x^n and log |x|."""
+        logs = [f for f in factors if isinstance(f, sp.log) and len(f.args) == 1]
+        for log, factor in product(logs, factors):
+            [x], (base, p) = log.args, factor.args if factor.is_Pow else (factor, sp.S.One)
+            is_signed = isinstance(x, sp.Abs) and x.args[0] == base and p.is_Integer
+            if p.is_Rational and p > 0 and (base == x or is_signed):
+                value = apply("xlogx", self._power(x, p)) * (1 / to_fmpq(p))
+                left = (-value if p % 2 else value) if is_signed else UNDEFINED
+                whole = _where(self.term(base), left, UNDEFINED, value)
+                return _FUNCTIONS["Mul"](whole, *self._others(factors, log, factor))
+        return None
+
+    def _quotient(self, factors: Sequence[sp.Expr]) -> Term | None:
+        """e^v / (a e^u + b e^w) as 1 / (a e^(u - v) + b e^(w - v)): no two huge numbers cancel."""
+        for top, bottom in permutations(factors, 2) if len(factors) <= _FEW_FACTORS else ():
+            if bottom.is_Pow and bottom.exp == -1:
+                above, below = _exponentials(top), _exponentials(bottom.base)
+                if len(below) == 2 and 1 <= len(above) <= 2:
+                    parts = [self._shifted(below, v) ** -1 * self.term(c) for c, v in above]
+                    rest = self._others(factors, top, bottom)
+                    return _FUNCTIONS["Mul"](_FUNCTIONS["Add"](*parts), *rest)
+        return None
+
+    def _shifted(self, terms: Sequence[_Exponential], shift: sp.Expr) -> Term:
+        parts = (_exp(self.term(u - shift)) * self.term(c) for c, u in terms)
+        return _FUNCTIONS["Add"](*parts)
+
+    def _softplus(self, total: sp.Expr) -> Term | None:
+        """log(a e^u + b e^v), with the larger exponential drawn out on either side of u = v."""
+        terms = _exponentials(total)
+        if len(terms) != 2 or not self._has_one_variable:  # Planes bound a switch poorly.
+            return None
+        first, second = (self.term(u) + _log(self._shifted(terms, u)) for _, u in terms)
+        return _where(self.term(terms[1][1] - terms[0][1]), first, first, second)
 
     def _others(self, factors: Sequence[sp.Expr], *taken: sp.Expr) -> list[Term]:
         """The factors less one copy of each that is taken. An unevaluated product may repeat."""
@@ -144,6 +187,35 @@ class _Translator:
         turn = -1 if test.could_extract_minus_sign() else 1
         branches = [yes if turn * s in _TRUE_FOR[condition.rel_op] else no for s in (-1, 0, 1)]
         return _where(self.term(turn * test), *branches)
+
+
+def _exponentials(expr: sp.Expr) -> list[_Exponential]:
+    """`expr` as a sum of rationals times exponentials, or nothing if it is not one or is constant.
+
+    The exponents are polynomials, so subtracting them cancels nothing that could be undefined.
+    """
+    terms = []
+    for c, rest in (part.as_coeff_Mul(rational=True) for part in sp.Add.make_args(expr)):
+        if rest is sp.S.One:
+            terms.append((c, sp.S.Zero))
+        elif not isinstance(rest, sp.exp | sp.cosh | sp.sinh) or not _is_polynomial(rest.args[0]):
+            return []
+        elif isinstance(rest, sp.exp):
+            terms.append((c, rest.args[0]))
+        else:
+            u, turn = rest.args[0], 1 if isinstance(rest, sp.cosh) else -1
+            terms += [(c / 2, u), (turn * c / 2, -u)]
+    return terms if expr.free_symbols else []
+
+
+def _is_polynomial(expr: sp.Expr) -> bool:
+    """With constants that are plainly real."""
+    if expr.is_Pow:
+        is_root = expr.base.is_Rational and expr.base > 0 and expr.exp.is_Rational
+        return is_root or (expr.exp.is_Integer and expr.exp > 0 and _is_polynomial(expr.base))
+    if expr.is_Add or expr.is_Mul:
+        return all(map(_is_polynomial, expr.args))
+    return bool(expr.is_Symbol or expr.is_Rational or expr.is_NumberSymbol)
 
 
 def _balanced(join: Callable[[Term, Term], Term], terms: Sequence[Term]) -> Term:

@@ -7,15 +7,17 @@ has none. So no spike can hide between two samples, however narrow it is.
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import reduce
 from typing import NamedTuple
 
 from flint import arb, ctx, fmpq
 
-from symbolic_pcnn.analysis.cells import MAX_PRECISION, Cell, taylor_range
-from symbolic_pcnn.analysis.intervals import Interval, absolute, is_finite
+from symbolic_pcnn.analysis.cells import MAX_PRECISION, Cell, split_point
+from symbolic_pcnn.analysis.intervals import Interval, absolute, hull, is_finite
 from symbolic_pcnn.analysis.sup_norm import Progress
+from symbolic_pcnn.analysis.taylor import taylor_range
 from symbolic_pcnn.analysis.terms import Term
-from symbolic_pcnn.errors import BuildError, LimitError
+from symbolic_pcnn.errors import LimitError
 
 MAX_LAYERS = 100_000
 MAX_STRETCHES = 400_000
@@ -117,16 +119,16 @@ class Sampler:
         width, gap = self._span / 2**depth, self._tolerance * CHORD_SHARE
         lo = self._lo + index * width
         if depth > MAX_HALVINGS:
-            raise BuildError(
-                f"near {_rough(lo, 12)} the profile is too steep to follow: "
-                f"the interval was halved {MAX_HALVINGS:,} times"
+            raise LimitError(
+                f"near {_rough(lo, 12)} the profile is discontinuous, or too steep to follow "
+                f"within the limit of {MAX_HALVINGS:,} halvings"
             )
         ctx.prec = max(ctx.prec, 128 + depth)
         if depth % 32 == 31:  # Perhaps it is rounding that keeps the enclosures wide.
             self.value(lo, gap / 64)
         cell = Cell([(lo, lo + width)])
         branch = cell.branch(self._term)
-        least, most = cell.range(branch)
+        least, most = _values(cell, branch)
         if most - least <= gap:
             return _Stretch(depth, index, branch, arb(0), arb(0))
         for least, most in () if branch.has_switch else _curvatures(cell, branch):
@@ -145,6 +147,15 @@ def require_few_layers(pieces: arb) -> None:
             f"this tolerance needs about {_rough(pieces)} layers, "
             f"past the limit of {MAX_LAYERS:,}; raise the tolerance or shrink the box"
         )
+
+
+def _values(cell: Cell, branch: Term) -> Interval:
+    """Halving may never land on the place where a formula switches, so this looks for it."""
+    if not branch.has_switch:
+        return cell.range(branch)
+    cut = split_point(*cell.sides[0], 2**64)
+    parts = [*cell.halves(0, cut), Cell.at(cut)]
+    return reduce(hull, (part.range_by_cases(part.branch(branch)) for part in parts))
 
 
 def _curvatures(cell: Cell, term: Term) -> Iterator[Interval]:

@@ -51,6 +51,8 @@ class Certificate:
                 f"the target has {target.dimension} coordinates, "
                 f"but the network has width {network.width}"
             )
+        if not network.layers:
+            raise InputError("a certificate needs a network with at least one layer")
         if network._rational is None:
             raise InputError("a certificate needs a network with rational weights")
         error_bound = to_rational(error_bound)

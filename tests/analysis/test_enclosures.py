@@ -9,11 +9,12 @@ from hypothesis import strategies as st
 
 from symbolic_pcnn import Profile
 from symbolic_pcnn.analysis.balls import BallFunction, taylor_coefficients
-from symbolic_pcnn.analysis.cells import Cell, split_point, taylor_range
+from symbolic_pcnn.analysis.cells import Cell, split_point
 from symbolic_pcnn.analysis.continuity import require_continuous
 from symbolic_pcnn.analysis.envelopes import Envelopes
 from symbolic_pcnn.analysis.intervals import is_finite, round_down, round_up
 from symbolic_pcnn.analysis.sup_norm import sup_norm
+from symbolic_pcnn.analysis.taylor import range_with_remainder, taylor_range
 from symbolic_pcnn.analysis.translate import to_term
 from symbolic_pcnn.errors import DomainError, InputError, UndecidedError
 from symbolic_pcnn.exact import to_fmpq, to_sympy
@@ -25,6 +26,9 @@ ANALYTIC += " atanh asech acsch erf erfc sqrt"
 FUNCTIONS = [getattr(sp, name) for name in ANALYTIC.split()]
 FUNCTIONS += [lambda x, f=f: f(1 / x) for f in (sp.acosh, sp.acoth, sp.asec, sp.acsc)]
 FUNCTIONS += [lambda x: x**x, lambda x: x**sp.pi, lambda x: 3**x, lambda x: x * sp.log(x)]
+FUNCTIONS += [lambda x: x**3 * sp.log(x), lambda x: (x - 1) ** 3 * sp.log(abs(x - 1))]
+FUNCTIONS += [lambda x: sp.log(3 * sp.exp(x) - sp.exp(-2 * x)), lambda x: sp.log(sp.cosh(-x))]
+FUNCTIONS += [lambda x: x * sp.sinh(x) / (2 - sp.exp(-x)), lambda x: sp.exp(3 * x) / sp.sinh(x)]
 fractions = st.fractions(-3, 3, max_denominator=6).map(R)
 
 
@@ -72,7 +76,10 @@ def test_every_kind_of_bound_holds_inside_a_cell(expr, lo, width):
     term, side = to_term(expr, [t]), (to_fmpq(lo), to_fmpq(lo + width))
     with ctx.workprec(128):
         cell = Cell([side])
-        bounds = cell.range(term), taylor_range(cell.branch(term), *side, 5)
+        branch = cell.branch(term)
+        bounds = [cell.range(term), cell.range_by_cases(term), taylor_range(branch, *side, 5)]
+        if curvature := cell.curvature(branch):
+            bounds.append(range_with_remainder(branch, *side, 2, curvature.ball() / 2))
         signs = cell.signs(term)
     assert cell.fault(term) is None
     for share in (R(1, 97), R(1, 2), R(8, 9)):
@@ -141,6 +148,9 @@ def test_sup_norm_encloses_the_supremum_tightly(expr, supremum):
         (sp.sqrt((t - R(2, 7)) ** 2 - R(1, 10**60)), "undefined at t = 2/7: it takes a root"),
         (sp.sqrt(sp.sin(sp.pi * t) - R(1, 10**90)), "undefined at t = 0"),
         (t * sp.log(t), "undefined at t = 0"),
+        ((2 * t - 1) ** 2 * sp.log(abs(2 * t - 1)), "undefined at t = 1/2"),
+        (sp.exp(t) / (sp.exp(3 * t - 1) - 1), "undefined at t = 1/3"),
+        (sp.log(sp.exp(1 - t) - sp.exp(t)), "undefined at t = 1"),
         (sp.sin(t) / t, "undefined at t = 0"),
         (sp.asin(t + R(1, 10**50)), "undefined at t = 1"),
         (sp.I * t, "no real value"),
@@ -156,6 +166,12 @@ def test_sup_norm_encloses_the_supremum_tightly(expr, supremum):
 def test_a_fault_is_named_with_its_place(expr, message):
     with pytest.raises(DomainError, match=message):
         require_continuous(expr, [t], [(0, 1)])
+
+
+def test_a_kink_has_no_curvature_though_its_formula_has_one_on_either_side():
+    kink = to_term(sp.Pow(t**2, R(1, 2), evaluate=False), [t])
+    assert Cell([(fmpq(-1), fmpq(2))]).curvature(kink) is None
+    assert 0 in Cell([(fmpq(1), fmpq(2))]).curvature(kink).signs()
 
 
 def test_switches_that_join_up_are_continuous():

@@ -85,6 +85,29 @@ def test_hard_profiles_hold_where_they_are_hardest(formula, direction):
         assert abs(mp.mpf(network.evaluate_mp(x, 120)) - profile(t)) < 0.01
 
 
+@pytest.mark.parametrize(
+    ("formula", "profile"),
+    [
+        ("sqrt(t^2 - 2t + 1)", lambda t: abs(t - 1)),
+        ("sqrt(exp(t) - 1 - t)", lambda t: np.sqrt(np.expm1(t) - t)),
+        ("cbrt(t - 1)", lambda t: np.cbrt(t - 1)),
+        ("asin(min(t, 1)) + sin(t)", lambda t: np.arcsin(np.minimum(t, 1)) + np.sin(t)),
+        ("acos(cos(pi t/3))", lambda t: np.pi * t / 3),
+        ("|mod(3t, 2pi) - pi|", lambda t: abs(3 * t % (2 * np.pi) - np.pi)),
+        ("floor(t) + frac(t)^2", lambda t: t // 1 + (t % 1) ** 2),
+        ("Piecewise((sin(t - 1)/(t - 1), t != 1), (1, True))", lambda t: np.sinc((t - 1) / np.pi)),
+        ("Piecewise((t^2 log(t), t > 0), (0, True))", lambda t: t * np.log(t**t)),
+        ("log(1 + exp(1e4 (t - 1)))/1e3", lambda t: np.logaddexp(0, 1e4 * (t - 1)) / 1e3),
+        ("exp(1e4 t)/(1 + exp(1e4 t))", lambda t: (1 + np.tanh(5e3 * t)) / 2),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_formulas_that_plain_intervals_bound_poorly(formula, profile):
+    network = build(Ridge(formula, [3, 0, 0])).network
+    x = np.linspace([0, 0, 0], [1, 0, 0], 3001)
+    assert abs(network.evaluate_batch(x) - profile(3 * x[:, 0])).max() < 0.01
+
+
 @pytest.mark.parametrize("direction", [[1, -1], [1, -1, 0]])
 @pytest.mark.parametrize(
     ("formula", "pieces"),

@@ -70,6 +70,7 @@ def test_long_numbers_are_kept_whole():
         (["target", "directions"], [["1"], ["-1"], ["0"]], "directions"),
         (["target", "profile"], "__import__('os')", "target"),
         (["network", "width"], 10**15, "network.width"),
+        (["network", "layers"], [], "at least one layer"),
         (["network", "s"], 4, "at most the width"),
         (["network", "layers", 1, "taps"], ["1"] * 4, "layer 2: the filter has 4 taps"),
         (["network", "layers", 1, "taps", 0], "sqrt(2)", r"layers\[1\].taps\[0\]"),
