@@ -82,10 +82,10 @@ def test_a_full_disk_leaves_the_old_report_whole(pcnn, script, folder, monkeypat
     assert sorted(path.name for path in folder.iterdir()) == ["report.html", "script.py"]
 
 
-def test_a_report_is_repeatable_and_does_not_name_the_senders_folders(pcnn, script, folder):
-    path = script(PROVED + "1 / 0")
+def test_a_report_is_repeatable_and_does_not_name_the_working_folder(pcnn, script, folder):
+    paths = script(PROVED + "1 / 0"), script(PROVED, "same_id.py")
     for name in ("first.html", "second.html"):
-        pcnn("report", path, "-o", name)
+        pcnn("report", *paths, "-o", name)
     page = Path("first.html").read_text("utf-8")
     assert page == Path("second.html").read_text("utf-8")
     assert "script.py:5: ZeroDivisionError" in page and str(folder) not in page

@@ -137,9 +137,13 @@ def draw_spectrum(axes: Axes, _: Result) -> str:
     grid = list(product(range(-reach, reach + 1), repeat=2))
     members = [k for k in grid if (*k, 0, 0) in _LATTICE]
     frequencies = [(int(k[0]), int(k[1])) for k in support]
-    axes.scatter(*np.transpose(grid), s=4, color="#c3c8cf", linewidths=0)
-    axes.scatter(*np.transpose(members), s=30, color=_NETWORK, marker="s", label="lattice Λ")
-    axes.scatter(*np.transpose(frequencies), s=60, color="#d9820b", label="frequencies of $f$")
+
+    def dots(points: Sequence[Sequence[int]], **style: Any) -> None:
+        axes.scatter(*zip(*points, strict=True), **style)
+
+    dots(grid, s=4, color="#c3c8cf", linewidths=0)
+    dots(members, s=30, color=_NETWORK, marker="s", label="lattice Λ")
+    dots(frequencies, s=60, color="#d9820b", label="frequencies of $f$")
     for k in frequencies:
         label = f"({', '.join(map(_number, k))})"
         axes.annotate(

@@ -23,8 +23,8 @@ MARKS = {
 _HEADINGS = {
     "undecided": "Undecided",
     "false": "False as stated",
-    "missing-hypothesis": "True with a further hypothesis",
-    "misprint": "Misprinted, and true once corrected",
+    "missing-hypothesis": "Holds with a further hypothesis",
+    "misprint": "Misprinted, and holds once corrected",
     "checked": "Checked in part, not proved in general",
     "proved": "Proved",
 }
@@ -35,7 +35,8 @@ _UNREPAIRED = {
 _MAIN_CLAIMS = {
     "theorem-3.2.6": (
         "The impossibility theorem, 3.2.6,",
-        "It says that no network comes near a ridge function of the first d − 2 coordinates.",
+        "It says that networks stay away from any non-zero ridge function of the first d − 2 "
+        "coordinates.",
     ),
     "theorem-3.1.3": (
         "The constructive theorem, 3.1.3,",

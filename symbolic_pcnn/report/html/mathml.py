@@ -36,7 +36,7 @@ from symbolic_pcnn.report.html.elements import (
 
 _UNBROKEN_LENGTH = 18  # Characters that fit a phone's line whatever they are.
 _COEFFICIENT = re.compile(rf"<mn>\d+</mn>|{upright('π')}")
-_STARTS_WITH_LETTER = re.compile("(<m(sub|sup|subsup|row)>)*<mi")
+_STARTS_WITH_LETTER = re.compile("(<m(sub|sup|subsup|row)>)*<mi[^>]*>.</mi>")
 _RELATIONS = {"==": "=", "!=": "≠", "<=": "≤", ">=": "≥"}
 _CONNECTIVES = {sp.And: "∧", sp.Or: "∨", sp.Implies: "⟹", sp.Equivalent: "⟺"}
 _FENCES = {sp.Abs: "||", sp.floor: "⌊⌋", sp.ceiling: "⌈⌉"}
@@ -281,7 +281,7 @@ def _quantifier(formula: Quantifier) -> Typeset:
 
     names = joined(map(ranging, formula.variables), element("mo", ","))
     row = [tight(formula.sign), *names, element("mspace", width="0.25em")]
-    return Typeset([*row, fenced(_row(formula.body))], Binding.RELATION)
+    return Typeset([*row, *_row(formula.body, Binding.ATOM)], Binding.RELATION)
 
 
 @_typeset.register(sp.Piecewise)

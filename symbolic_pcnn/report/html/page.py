@@ -5,12 +5,12 @@ from __future__ import annotations
 import base64
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
+from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
 import jinja2
-import sympy as sp
 from markupsafe import Markup, escape
 
 from symbolic_pcnn.prover.facts import FACTS
@@ -37,20 +37,17 @@ def report_page(run: Run) -> bytes:
         from symbolic_pcnn.report.html.figures import paper_plots
 
         plots = list(paper_plots(paper))
-    environment = _environment()
-    environment.globals.update(
+    template = _environment().get_template("page.html")
+    page = template.render(
         known=known,
         paper=paper,
         plots=plots,
         users=lambda result: [r.id for r in known.values() if result.id in r.depends_on],
         citing=lambda fact: [r.id for r in known.values() if fact in r.cites],
         inherited_facts=lambda result: _inherited_facts(result, known),
-    )
-    page = environment.get_template("page.html").render(
         run=run,
         is_about_paper=bool(asked) and len(asked) == len(run.results),
         paper_size=len(paper_index()),
-        problems=[problem.removeprefix(f"{Path.cwd()}{os.sep}") for problem in run.problems],
         headlines=findings.headlines(asked),
         findings=findings.findings(run),
         graph=dependency_graph(known),
@@ -59,6 +56,7 @@ def report_page(run: Run) -> bytes:
     return page.encode("utf-8", "backslashreplace")
 
 
+@cache
 def _environment() -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__),
@@ -69,13 +67,13 @@ def _environment() -> jinja2.Environment:
     )
     environment.globals.update(wording=wording, FACTS=FACTS, MARKS=findings.MARKS)
     environment.filters.update(
-        abbreviations=_abbreviations,
+        abbreviations=lambda formulas: [f.equation() for f in definitions(formulas)],
         base64=lambda data: base64.b64encode(data).decode(),
         basename=os.path.basename,
-        equations=_equations,
         indices=_indices,
         mathml=mathml,
         outcome=findings.outcome,
+        relative=lambda message: message.replace(f"{Path.cwd()}{os.sep}", ""),
         witnesses=findings.witnesses,
     )
     return environment
@@ -95,14 +93,6 @@ def _inherited_facts(result: Result, known: Mapping[str, Result]) -> list[str]:
         ]
     cited = {fact for name in reached for fact in known[name].cites}
     return [fact for fact in FACTS if fact in cited and fact not in result.cites]
-
-
-def _abbreviations(formulas: Iterable[sp.Basic]) -> list[sp.Basic]:
-    return [sp.Eq(f(*f.parameters), f.body, evaluate=False) for f in definitions(formulas)]
-
-
-def _equations(witness: Iterable[tuple[str, sp.Basic]]) -> list[sp.Basic]:
-    return [sp.Eq(sp.Symbol(name), value, evaluate=False) for name, value in witness]
 
 
 def _indices(text: str) -> Markup:
