@@ -25,7 +25,7 @@ _WRAPPING = re.compile(
     r"|,\s{0,80}(?:dtype=[\w.]+|shape=\([0-9, ]*\))|[\"'“”‘’\ufeff]"
 )
 _DECIMAL_COMMAS = re.compile(r"[+-]?[0-9]+,[0-9]+(?:,? +[+-]?[0-9]+,[0-9]+)+")
-_TWO_ENTRIES = re.compile(r"[0-9.] +[+-]?[0-9.]|[\w)] +[+-][\w(]")
+_TWO_ENTRIES = re.compile(r"[0-9.][ \t]+[+-]?[0-9.]|[\w)][ \t]+[+-][\w(]")
 _WORDS = re.compile(r"[^\W\d]{2}")
 
 

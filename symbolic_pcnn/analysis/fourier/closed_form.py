@@ -33,7 +33,10 @@ from symbolic_pcnn.analysis.fourier.waves import (
 from symbolic_pcnn.analysis.fourier.zeros import Span, inside
 
 _MAX_DIRECT_SHIFTS = 12
-_MAX_FACTORED_OPERATIONS = 150
+# SymPy takes seconds to factor a formula that is larger in any of these ways.
+_MAX_FACTORED_OPERATIONS = 100
+_MAX_FACTORED_PLACES = 4
+_MAX_FACTORED_POLES = 4
 
 Pole = tuple[Rate, int]  # ρ and j + 1
 
@@ -82,8 +85,8 @@ class ClosedForm:
         return Wave.total(terms)
 
     def coefficient(self, m: int) -> sp.Expr:
-        real, imaginary = map(settled, self.value(m).parts())
-        return real + sp.I * imaginary
+        real, imaginary = self.value(m).parts()
+        return settled(real) + sp.I * (settled(imaginary) if m else 0)
 
     def formula(self, m: sp.Symbol) -> sp.Expr:
         """The coefficient at an integer symbol, with the resonant frequencies apart."""
@@ -96,7 +99,10 @@ class ClosedForm:
             shift: (-1) ** m if x == HALF else sp.exp(-2 * sp.pi * sp.I * x * m)
             for x, shift in shifts.items()
         }
-        general = _factored(sp.Add(*terms)).xreplace(phases)
+        general = sp.Add(*terms)
+        if len(shifts) <= _MAX_FACTORED_PLACES and len(terms) <= _MAX_FACTORED_POLES:
+            general = _factored(general)
+        general = general.xreplace(phases)
         poles = {rate.turns for rate, _ in self.jumps if rate.growth == 0}
         special = [(self.coefficient(k), k) for k in self.resonant]
         cases = [

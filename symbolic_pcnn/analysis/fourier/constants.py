@@ -18,6 +18,7 @@ from symbolic_pcnn.parsing.formula import formula_text
 MAX_SIGN_BITS = 1 << 18
 _MAX_MULTIPLE_ANGLE = 400
 _MAX_OPERATIONS = 20_000
+_MAX_DIVISORS = 12
 
 _ANGLES = (sp.asin, sp.acos, sp.atan)
 QUOTIENTS = {
@@ -64,7 +65,8 @@ def sharp_ball(constant: sp.Expr, bits: int) -> arb:
     while ball.rel_accuracy_bits() < bits and extra < limit:
         extra = min(4 * extra + 64, limit)
         last, ball = ball, enclose(constant, bits + extra)
-        if atoms and not ball.rad() < last.rad() / 2**16:
+        is_on_target = ball.rad() < arb(2) ** (16 - bits - extra)
+        if atoms and not (is_on_target or ball.rad() < last.rad() / 2**16):
             raise UndecidedError(
                 f"Arb reached only {last.str(10)} for {excerpt(formula_text(constant))}; "
                 "the integrand oscillates too fast or is too rough"
@@ -135,6 +137,15 @@ def _vanishes(constant: sp.Expr) -> bool:
         return False
     for function, quotient in QUOTIENTS.items():
         constant = constant.replace(function, quotient)
+    # Clearing many denominators at once would multiply them all out.
+    by_wave = defaultdict(list)
+    for term in sp.Add.make_args(constant):
+        by_wave[frozenset(term.find(_is_transcendental_wave))].append(term)
+    if len(by_wave) > 1 and all(_vanishes(sp.Add(*terms)) for terms in by_wave.values()):
+        return True
+    divisors = {p.base for p in constant.atoms(sp.Pow) if p.exp.is_negative and p.base.is_Add}
+    if len(divisors) > _MAX_DIVISORS:
+        return False
     top = constant.as_numer_denom()[0].replace(
         _is_transcendental_wave, lambda f: f.rewrite(sp.exp, deep=False)
     )

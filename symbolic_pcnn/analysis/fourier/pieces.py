@@ -16,6 +16,8 @@ from flint import arb, ctx
 from symbolic_pcnn.analysis.cells import Cell, split_point
 from symbolic_pcnn.analysis.fourier import constants
 from symbolic_pcnn.analysis.fourier.constants import bounds, sign
+from symbolic_pcnn.analysis.fourier.squares import as_square
+from symbolic_pcnn.analysis.fourier.waves import NoWave
 from symbolic_pcnn.analysis.fourier.zeros import (
     Span,
     inside,
@@ -83,6 +85,8 @@ class _Cutter:
             return [Piece(span, expr)]
         if expr.func in _BY_FLOOR:
             return self.cut(_BY_FLOOR[expr.func](*expr.args), span)
+        if (unwound := _unwound(expr)) is not None:
+            return self.cut(unwound, span)
         if isinstance(expr, sp.Piecewise):
             return self._or_whole(lambda: self._branches(expr, span), span, expr)
         pieces: list[Piece] = []
@@ -192,6 +196,18 @@ class _Cutter:
         return expr.xreplace({self.t: point})
 
 
+def _unwound(expr: sp.Expr) -> sp.Expr | None:
+    """The triangle wave asin(sin x), the sawtooth atan(tan x) and their kin, written with floor."""
+    inner = expr.args[0]
+    is_triangle = expr.func in (sp.asin, sp.acos) and inner.func in (sp.sin, sp.cos)
+    if not (is_triangle or (expr.func is sp.atan and inner.func in (sp.tan, sp.cot))):
+        return None
+    x = inner.args[0] if inner.func in (sp.sin, sp.tan) else sp.pi / 2 - inner.args[0]
+    n = sp.floor(sp.expand_mul(x / sp.pi) + sp.S.Half, evaluate=False)
+    angle = (x - sp.pi * n) * (sp.Pow(-1, n, evaluate=False) if is_triangle else 1)
+    return sp.pi / 2 - angle if expr.func is sp.acos else angle
+
+
 def _squares_shown(expr: sp.Expr, t: sp.Symbol) -> sp.Expr:
     """Writes t² - 2t + 1, 1 - cos t, 1 - sin² t and the like as squares."""
     if not expr.is_Add or not expr.has(t):
@@ -199,19 +215,11 @@ def _squares_shown(expr: sp.Expr, t: sp.Symbol) -> sp.Expr:
     if expr.is_polynomial(t):
         is_small = all(abs(power.exp) < 9 for power in expr.atoms(sp.Pow))
         return sp.factor(expr) if is_small and not expr.atoms(sp.Function) else expr
-    size, rest = expr.as_independent(t, as_Add=True)
-    way, rest = (rest / (size or 1)).as_coeff_Mul()
-    wave, power = rest.as_base_exp()
-    if (
-        size == 0
-        or wave.func not in (sp.sin, sp.cos)
-        or (way, power) not in ((1, 1), (-1, 1), (-1, 2))
-    ):
+    try:
+        size, root = as_square(expr, t)
+    except (NoWave, UndecidedError):
         return expr
-    angle = wave.args[0] - (sp.pi / 2 if wave.func is sp.sin else 0)  # The wave is cos(angle).
-    if power == 2:
-        return size * sp.sin(angle) ** 2
-    return 2 * size * (sp.cos if way == 1 else sp.sin)(angle / 2) ** 2
+    return size * root**2
 
 
 def _joined(pieces: Iterator[Piece]) -> list[Piece]:

@@ -18,13 +18,15 @@ from symbolic_pcnn.analysis.fourier.pieces import Piece, pieces_of, place_text, 
 from symbolic_pcnn.analysis.intervals import RANGES, Interval, integer_power
 from symbolic_pcnn.analysis.terms import Rules, Term, variable
 from symbolic_pcnn.analysis.translate import to_term
-from symbolic_pcnn.errors import DomainError
+from symbolic_pcnn.errors import DomainError, InputError
 from symbolic_pcnn.exact import to_fmpq
 
 MAX_EVALUATIONS = 200_000  # For each half piece. More are allowed as the precision grows.
 _WIDTH_BITS = (16, 64, 256)
 _SETUP_BITS = 1024
 _LEAST_DECAY = fmpq(1, 4)  # Nearer to 1/h, an end is not approached far enough for every digit.
+_CENTRED = ("add", "sin", "cos")
+_TAYLOR_ORDERS = (1, 4)  # The second is for zeros of higher order, as of t - sin t.
 _NAN = acb("nan", "nan")
 
 
@@ -42,9 +44,20 @@ class Arm(NamedTuple):
 @lru_cache(maxsize=256)
 def arms_of(expr: sp.Expr, t: sp.Symbol) -> list[Arm]:
     """Raises DomainError unless the formula is real on all of [0, 1] but a few points."""
+    try:
+        return _arms(expr, t, lambda cut: not cut.has(sp.CRootOf))  # No term can hold such a root.
+    except DomainError as error:
+        try:  # At a cut such as acos(1/3), a term may fail to show that it is exactly zero.
+            return _arms(expr, t, lambda cut: cut.is_Rational)
+        except InputError:
+            raise error from None
+
+
+def _arms(expr: sp.Expr, t: sp.Symbol, is_kept: Callable[[sp.Expr], bool]) -> list[Arm]:
+    """Arb finds again the cuts that are not kept."""
     pieces: list[Piece] = []
     for piece in pieces_of(expr, t):
-        if piece.span[0].has(sp.CRootOf):  # A term cannot hold such an end, so Arb must find it.
+        if not is_kept(piece.span[0]):
             piece = Piece((pieces.pop().span[0], piece.span[1]), expr)
         pieces.append(piece)
     with ctx.workprec(_SETUP_BITS):
@@ -134,7 +147,8 @@ def _evaluate(term: Term, point: acb, analytic: bool) -> acb:
     if value.is_finite():
         return value
     if analytic:
-        return _NAN if term.has_switch else _centred(term, point, {})
+        tries = () if term.has_switch else (_centred(term, point, n, {}) for n in _TAYLOR_ORDERS)
+        return next(filter(acb.is_finite, tries), _NAN)
     cell = Interval(point.real.lower(), point.real.upper())
     return acb(term.program.run(RANGES, [cell])[0].ball())
 
@@ -143,17 +157,23 @@ def _holomorphic(term: Term, point: acb) -> acb:
     return acb(term.program.run(_HOLOMORPHIC, [point])[0])
 
 
-def _centred(term: Term, point: acb, done: dict[Term, acb]) -> acb:
+def _centred(term: Term, point: acb, order: int, done: dict[Term, acb]) -> acb:
     """Bounds sums by their slope, without which cosh t - 1 seems to cross 0 far from t = 0."""
     if term not in done:
         done[term] = _holomorphic(term, point)
-        if term.op == "add" and done[term].is_finite():
-            slope = _holomorphic(term.derivative(), point)
-            done[term] = _holomorphic(term, point.mid()) + slope * (point - point.mid())
+        if term.op in _CENTRED and done[term].is_finite():
+            done[term] = _taylor(term, point, order)
         elif term.args:
-            args = [_centred(arg, point, done) for arg in term.args]
+            args = [_centred(arg, point, order, done) for arg in term.args]
             done[term] = _HOLOMORPHIC[term.op](*args, *([term.value] if term.op == "pow" else []))
     return done[term]
+
+
+def _taylor(term: Term, point: acb, order: int) -> acb:
+    if order == 0:
+        return _holomorphic(term, point)
+    slope = _taylor(term.derivative(), point, order - 1)
+    return _holomorphic(term, point.mid()) + slope * (point - point.mid())
 
 
 def _checked(function: Callable[..., acb]) -> Callable[..., acb]:

@@ -39,4 +39,7 @@ def _normal(expr: sp.Basic, t: sp.Symbol, value: sp.Expr) -> sp.Basic:
     if isinstance(expr, sp.Expr) and expr.is_polynomial(t):
         is_small = all(abs(power.exp) <= 20 for power in expr.atoms(sp.Pow))
         return expr.xreplace({t: value}).expand(multinomial=is_small)
-    return expr.func(*(_normal(arg, t, value) for arg in expr.args))
+    args = [_normal(arg, t, value) for arg in expr.args]
+    if expr.is_Pow and expr.exp.is_Integer and args[0].could_extract_minus_sign():
+        return (-1) ** expr.exp * (-args[0]) ** expr.exp
+    return expr.func(*args)
