@@ -14,13 +14,14 @@ import sympy as sp
 
 from symbolic_pcnn.analysis.ridge import Ridge
 from symbolic_pcnn.checker.check import check
-from symbolic_pcnn.errors import BuildError, InputError
+from symbolic_pcnn.errors import BuildError, InputError, LimitError
 from symbolic_pcnn.exact import whole_number
 from symbolic_pcnn.networks.certificate import Certificate
 from symbolic_pcnn.networks.layers import Bias
 from symbolic_pcnn.networks.network import MAX_DEPTH, PeriodicCNN, filter_size
 
 MAX_STAGES = 1000
+MAX_CERTIFIED_STAGES = 15  # The checker follows all 2^m linear pieces.
 
 
 class StageLayer(NamedTuple):
@@ -106,14 +107,16 @@ def folding_certificate(
     <Certificate: ... within 1/256, width 4, depth 7>
     """
     network = folding_network(d, m, s)
+    if m > MAX_CERTIFIED_STAGES:
+        raise LimitError(
+            f"the checker follows all 2^m linear pieces, so its limit is m = {MAX_CERTIFIED_STAGES}. "
+            "In Python, folding_network(d, m) gives deeper networks, which rest on Theorem E"
+        )
     square = Ridge("t**2", [1] + [0] * (d - 1))
     certificate = Certificate(square, None, sp.Rational(1, 4 ** (m + 1)), network)
     result = check(certificate, progress)
     if result.verdict != "certified":
-        raise BuildError(
-            f"the checker, which follows all 2^{m} linear pieces, did not accept the network: "
-            f"{result.reason}"
-        )
+        raise BuildError(f"the checker did not accept the network: {result.reason}")
     return certificate
 
 

@@ -38,7 +38,7 @@ _CLIMBS = 120
 
 @dataclass(frozen=True, repr=False)
 class LowerBound:
-    """Every periodic CNN is at least `bound` away from the target somewhere on the box.
+    """Every periodic CNN of the box's dimension misses the target somewhere by `bound` or more.
 
     For `extreme` "max", the target is at least `inside` at `point` and at most `boundary` on
     the whole boundary; for "min" it is the other way round. If no gap was found, `bound` is 0
@@ -60,7 +60,7 @@ class LowerBound:
 
 
 def error_lower_bound(target: Any, box: Any = None, tolerance: Any = "1e-9") -> LowerBound:
-    """A certified lower bound on the sup error of every periodic CNN, of any depth.
+    """A certified lower bound on the sup error of every periodic CNN of width d, at any depth.
 
     The target is a Ridge, or a formula in x1..xd; then d is the number of intervals in the box,
     or else the largest index. The search aims at half the true gap, less the tolerance. When
@@ -82,10 +82,24 @@ def error_lower_bound(target: Any, box: Any = None, tolerance: Any = "1e-9") -> 
     with ctx.workprec(256 + tolerance.height_bits()):
         for extreme, sign in (("max", 1), ("min", -1)):
             point, inside, boundary = _gap(term * sign, Cell(sides), tolerance)
-            if boundary < inside and (bound := to_sympy((inside - boundary) / 2)) > best.bound:
+            if not boundary < inside:
+                continue
+            unit = _decimal_unit(min(tolerance, inside - boundary) / 100)
+            inside, boundary = _shortened(inside, unit), -_shortened(-boundary, unit)
+            if (bound := to_sympy((inside - boundary) / 2)) > best.bound:
                 values = to_sympy(sign * inside), to_sympy(sign * boundary)
                 best = LowerBound(bound, extreme, tuple(map(to_sympy, point)), *values)
     return best
+
+
+def _decimal_unit(size: fmpq) -> fmpq:
+    """A power of ten that is at most `size`."""
+    return fmpq(1, 10 ** len(str((1 / size).ceil())))
+
+
+def _shortened(value: fmpq, unit: fmpq) -> fmpq:
+    """The multiple of `unit` next below, unless the value is as short already."""
+    return value if value.q <= unit.q else (value / unit).floor() * unit
 
 
 def _ridge_term(ridge: Ridge) -> tuple[Term, int, int]:

@@ -19,6 +19,7 @@ from typing import NamedTuple
 
 from flint import arb, fmpq, fmpq_poly
 
+from symbolic_pcnn.algebra.cyclic import wrap
 from symbolic_pcnn.analysis.intervals import is_finite, round_up
 from symbolic_pcnn.analysis.sup_norm import Progress
 from symbolic_pcnn.checker.affine import (
@@ -35,6 +36,7 @@ from symbolic_pcnn.checker.one_form import Graph
 from symbolic_pcnn.errors import UndecidedError
 from symbolic_pcnn.networks.rational import RationalLayer
 
+MAX_STRING_CELLS = 4_000_000  # Summed over the layers. A cell counts once more for each 4096 bits.
 _ZERO, _ONE = fmpq(0), fmpq(1)
 
 
@@ -66,9 +68,8 @@ def follow_string(
     bits: int,
     progress: Progress | None,
 ) -> String:
-    d = len(readout)
-    rows = {i: start.form(i).row for i in range(1, d)}
-    radii = [_short(norm(row)) for row in rows.values()]
+    d, work, reach = len(readout), 0, start.bounds()[1] - start.centre
+    radii = [_short(reach[i]) for i in range(1, d)]
     cells = Filtered(fmpq_poly([1]), start.centre - start.centre[0], [_ZERO, *radii])
     planes = [(1, Form(fmpq_poly([]), _ZERO))]
     size = error = drift = _ZERO  # `size` bounds the string.
@@ -76,7 +77,9 @@ def follow_string(
         if progress and done % 64 == 0:
             progress("following the layers", done, len(layers))
         cells = cells.before_relu(layer)
-        require_short(max(map(bits_of, (cells.filter, cells.centre))))
+        work += d * (1 + require_short(max(map(bits_of, (cells.filter, cells.centre)))) // 4096)
+        if max(work, d * len(layers)) > MAX_STRING_CELLS:
+            raise UndecidedError(f"following its string takes over {MAX_STRING_CELLS:,} cells")
         least, greatest = cells.bounds()
         if all_pass(least):
             continue
@@ -90,8 +93,8 @@ def follow_string(
         rho = norm(cells.filter) / abs(lead) - 1
         moved /= abs(lead) * (1 - rho)  # Rounding the cells is the same as moving u by this much.
         error, drift = error + moved, drift + moved
-        row = sum((rows[i] * cells.filter[d - i] for i in rows), fmpq_poly([]))
-        plane = Form(-row / lead, -cells.centre[0] / lead)
+        others = wrap((cells.filter - lead) * start.filter, d)
+        plane = Filtered(-others / lead, -cells.centre / lead, start.radii).form(0)
         planes.append((1 if lead > 0 else -1, plane))
         height = abs(plane.centre) + norm(plane.row)
         step = size + error + height + rho * drift  # Bounds |D|.
