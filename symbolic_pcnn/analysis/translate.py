@@ -98,10 +98,10 @@ class _Translator:
         if expr.is_Pow:
             return self._power(*expr.args)
         if isinstance(expr, sp.Piecewise):
-            term = UNDEFINED
+            chosen = UNDEFINED
             for branch, condition in reversed(expr.args):
-                term = self._choice(condition, self.term(branch), term)
-            return term
+                chosen = self._choice(condition, self.term(branch), chosen)
+            return chosen
         if expr.is_Mul and (term := self._power_times_log(expr.args) or self._quotient(expr.args)):
             return term
         if (

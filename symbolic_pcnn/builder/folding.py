@@ -109,7 +109,7 @@ def folding_certificate(
     network = folding_network(d, m, s)
     if m > MAX_CERTIFIED_STAGES:
         raise LimitError(
-            f"the checker follows all 2^m linear pieces, so its limit is m = {MAX_CERTIFIED_STAGES}. "
+            f"the checker follows all 2^m linear pieces, so m is at most {MAX_CERTIFIED_STAGES}. "
             "In Python, folding_network(d, m) gives deeper networks, which rest on Theorem E"
         )
     square = Ridge("t**2", [1] + [0] * (d - 1))

@@ -51,12 +51,13 @@ def verify(
       pcnn verify theorem-3.1.3 --digits 100
       pcnn verify my_proofs/
     """
+    from symbolic_pcnn.extras import require_extra
     from symbolic_pcnn.prover.scripts import paper_index
-    from symbolic_pcnn.prover.second_solver import ask_cvc5, named_queries, require_cvc5
+    from symbolic_pcnn.prover.second_solver import ask_cvc5, named_queries
     from symbolic_pcnn.report import claims, claims_json, terminal
 
     if cvc5:
-        require_cvc5()
+        require_extra("cvc5", "cvc5")
     run = _run(targets or [], digits)
     opinion = None
     if cvc5:

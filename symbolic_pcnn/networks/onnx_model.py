@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from symbolic_pcnn.extras import require_extra
 from symbolic_pcnn.networks.batch import Arrays
-from symbolic_pcnn.networks.extras import require_extra
 
 onnx = require_extra("onnx", "onnx")
 

@@ -5,14 +5,12 @@ from __future__ import annotations
 import multiprocessing
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from importlib.util import find_spec
 
-from symbolic_pcnn.errors import MissingExtraError
 from symbolic_pcnn.prover.solver import Query
 from symbolic_pcnn.prover.verdicts import Result
 
 # cvc5's two methods for non-linear arithmetic decide different queries, so each gets a turn.
-_ATTEMPTS = ({}, {"nl-cov": "true"})
+_ATTEMPTS: tuple[dict[str, str], ...] = ({}, {"nl-cov": "true"})
 _SECONDS_PER_ATTEMPT = 1
 _SECONDS_BEFORE_KILL = 30
 
@@ -31,13 +29,6 @@ def named_queries(results: Iterable[Result]) -> Iterator[tuple[str, Query]]:
         for number, step in enumerate(result.steps, 1):
             for count, query in enumerate(dict.fromkeys(step.queries), 1):
                 yield f"{result.id}.step{number}.query{count}", query
-
-
-def require_cvc5() -> None:
-    if find_spec("cvc5") is None:
-        raise MissingExtraError(
-            'the second solver is not installed; in the repository, run: pip install ".[cvc5]"'
-        )
 
 
 def ask_cvc5(

@@ -37,7 +37,9 @@ def random_claim(rng, profile):
     def number():
         return Fraction(rng.randint(-12, 12), 8)
 
-    string = MaxMinString((rng.choice([MAX, MIN]), [number(), number()], number() / 3) for _ in range(6))
+    string = MaxMinString(
+        (rng.choice([MAX, MIN]), [number(), number()], number() / 3) for _ in range(6)
+    )
     exact_rows = [list(map(fmpq, row)) for row in rows]
     net = string_network(string, exact_rows, fmpq(1), 2, fmpq(1, 10**4))
     net = PeriodicCNN(net.layers, [scale * c for c in net.readout])

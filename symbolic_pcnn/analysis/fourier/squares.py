@@ -36,7 +36,7 @@ def as_square(expr: sp.Expr, t: sp.Symbol) -> tuple[sp.Expr, sp.Expr]:
         raise NoWave
     wave = wave.scaled(way / size)
     rate = Rate(lead.rate.growth / 2, lead.rate.turns / 2)
-    first = Shape(lead.power // 2, rate, lead.phase / 2 + QUARTER * (way < 0))
+    first = Shape(lead.power // 2, rate, lead.phase / 2 + (QUARTER if way < 0 else 0))
     root = _real_part(_long_root(wave, first), t)
     if (as_wave(root, t) ** 2 - wave).terms:  # This check alone carries the proof.
         raise NoWave

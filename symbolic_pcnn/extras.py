@@ -13,6 +13,6 @@ def require_extra(module: str, extra: str) -> Any:
         return import_module(module)
     except ImportError as error:
         raise MissingExtraError(
-            f"this export needs {module} ({error}). "
+            f"this needs {module} ({error}). "
             f'In your clone of symbolic-pcnn, run: pip install ".[{extra}]"'
         ) from None
