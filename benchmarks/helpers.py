@@ -23,6 +23,7 @@ import sympy as sp
 from flint import fmpz_mat
 from sympy.matrices.normalforms import invariant_factors
 from sympy.polys.matrices import DomainMatrix
+from tables import header, row
 
 from symbolic_pcnn import Circulant, Lattice, factorize
 
@@ -171,16 +172,6 @@ def seconds(measured: tuple[float, int] | None, limit: int) -> str:
 
 def verdict(ratio: float, target: float | None) -> str:
     return "none" if target is None else f"{target}: {'met' if ratio <= target else 'MISSED'}"
-
-
-def row(*cells: Any) -> None:
-    print("|", " | ".join(map(str, cells)), "|", flush=True)
-
-
-def header(*cells: str) -> None:
-    print()
-    row(*cells)
-    row(*["---"] * len(cells))
 
 
 def main() -> None:

@@ -16,6 +16,8 @@ import time
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from tables import header, row
+
 from symbolic_pcnn import Ridge, build, check
 
 WAVE, ALONG = "cos(2 pi t) + cos(4 pi t)", [1, 2, 0, 0]
@@ -72,16 +74,6 @@ def run(*problem: Any) -> tuple[int, Cost, Cost]:
 
 def against(ratio: float, target: float) -> str:
     return f"{ratio:.3f} ({target:g}: {'met' if ratio <= target else 'MISSED'})"
-
-
-def row(*cells: Any) -> None:
-    print("|", " | ".join(map(str, cells)), "|", flush=True)
-
-
-def header(*cells: str) -> None:
-    print()
-    row(*cells)
-    row(*["---"] * len(cells))
 
 
 def main() -> None:

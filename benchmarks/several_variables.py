@@ -11,7 +11,7 @@ import time
 from pathlib import Path
 
 import sympy as sp
-from networks import header, row
+from tables import header, row
 
 from symbolic_pcnn import Ridge, build, check
 

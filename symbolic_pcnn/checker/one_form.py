@@ -19,6 +19,7 @@ from symbolic_pcnn.checker.affine import (
     on_grid,
     require_short,
     spread_noise,
+    weighted_sum,
 )
 from symbolic_pcnn.checker.curve import Curve
 from symbolic_pcnn.errors import UndecidedError
@@ -89,8 +90,7 @@ def follow_one_form(
         if done < len(layers):
             forms = {i: Form(*f) for i, f in before_relu(layers[done], forms, width, _FLAT).items()}
             noise = spread_noise(layers[done], noise, width)
-    row = sum((form.row * readout[i] for i, form in forms.items()), _FLAT)
-    y = Form(row, sum((form.centre * readout[i] for i, form in forms.items()), _ZERO))
+    y = weighted_sum(forms, readout)
     slack = sum((abs(readout[i]) * radius for i, radius in noise.items()), _ZERO)
     return Graph(y, [Piece(*y.range(), _ONE, _ZERO)], slack)
 
@@ -106,10 +106,9 @@ def _follow_curve(
 ) -> Graph:
     lines = {}
     for i, form in forms.items():
-        slope = _ratio(form, y)
-        if slope is None:
-            slope, noise[i] = _ZERO, noise.get(i, 0) + norm(form.row)
-        lines[i] = slope, form.centre - slope * y.centre
+        if (line := form.line_in(y)) is None:
+            line, noise[i] = (_ZERO, form.centre), noise.get(i, 0) + norm(form.row)
+        lines[i] = line
     weights = (w for layer in layers for w in (*layer.taps, layer.fill, *layer.at.values()))
     bits += 2 * max((w.height_bits() for w in weights), default=0)
     lo, hi = y.range()
@@ -119,7 +118,7 @@ def _follow_curve(
 
 def _chosen_form(forms: Sequence[Form], wanted: Form) -> Form | None:
     sloped = [form for form in forms if form.row != 0] or [Form(_FLAT, _ZERO)]
-    if all(_ratio(form, sloped[0]) is not None for form in sloped):
+    if all(form.line_in(sloped[0]) is not None for form in sloped):
         return sloped[0]
 
     def alignment(form: Form) -> fmpq:
@@ -127,12 +126,6 @@ def _chosen_form(forms: Sequence[Form], wanted: Form) -> Form | None:
 
     best = max((form for form in sloped if form.range()[0] < 0), key=alignment, default=None)
     return best if best and alignment(best) >= _ALIGNED * dot(wanted.row, wanted.row) else None
-
-
-def _ratio(form: Form, y: Form) -> fmpq | None:
-    """The number c with `form = c * y + constant`, if there is one."""
-    ratio = form.row[y.row.degree()] / y.row[y.row.degree()] if y.row != 0 else _ZERO
-    return ratio if form.row == y.row * ratio else None
 
 
 def _spend(work: int, entries: int) -> int:

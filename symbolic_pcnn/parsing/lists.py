@@ -15,7 +15,7 @@ from symbolic_pcnn.exact import excerpt, to_rational
 from symbolic_pcnn.parsing.formula import parse_formula, without_floats
 from symbolic_pcnn.parsing.splitting import MAX_LIST_LENGTH, PLAIN_NUMBER, split_rows
 
-MAX_ENTRIES = 1_000_000
+MAX_ENTRIES = 2_000_000
 
 _FILE_ENDINGS = (".txt", ".csv", ".tsv", ".dat", ".json")
 

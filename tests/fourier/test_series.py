@@ -150,7 +150,7 @@ def test_a_needle_is_not_overlooked():
         ("1/t", DomainError, "not square integrable near t = 0"),
         ("tan(πt)", DomainError, "near t = 1/2"),
         ("sqrt(t - 1/2)", DomainError, "undefined"),
-        ("Piecewise((1, t < 1/2))", DomainError, "undefined"),
+        ("Piecewise((1, t < 1/2))", DomainError, "no real value between t = 1/2 and 1"),
         ("x y", InputError, "one variable"),
         ("floor(10^6 t)", LimitError, "pieces"),
     ],

@@ -27,6 +27,9 @@ class CertifiedIntegral(Enclosed):
     is_commutative = True
     is_real = True
 
+    def __new__(cls, function: sp.Lambda, m: sp.Expr, is_sine: sp.Integer) -> sp.Expr:
+        return sp.S.Zero if is_sine and m == 0 else super().__new__(cls, function, m, is_sine)
+
     @property
     def is_number(self) -> bool:
         return not self.free_symbols
@@ -47,6 +50,8 @@ class CertifiedIntegral(Enclosed):
         if not self.args[1].is_Integer:
             raise NotImplementedError  # SymPy then leaves the expression as it is.
         ball = sharp_ball(self, bits + 4)
+        if ball.is_zero():
+            return None, None, bits, None
         if ball.contains(0):
             mantissa, exponent = map(int, ball.abs_upper().man_exp())
             size, accuracy = scaled_zero(exponent + mantissa.bit_length())
