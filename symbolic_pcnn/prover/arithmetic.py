@@ -12,7 +12,7 @@ from sympy.polys.polyerrors import NotAlgebraic
 
 from symbolic_pcnn.analysis.balls import BallFunction
 from symbolic_pcnn.errors import PcnnError
-from symbolic_pcnn.prover.formulas import Quantifier, mod, relu
+from symbolic_pcnn.prover.formulas import mod, relu
 
 COMPARISONS = {
     "==": operator.eq,
@@ -22,6 +22,8 @@ COMPARISONS = {
     ">": operator.gt,
     ">=": operator.ge,
 }
+CONNECTIVES = (sp.And, sp.Or, sp.Not, sp.Implies, sp.Equivalent)
+WITH_CASES = (relu, mod, sp.Mod, sp.Max, sp.Min, sp.floor, sp.ceiling, sp.sign)
 _BALL_PRECISIONS = (128, 4096)
 
 
@@ -31,7 +33,7 @@ def truth(formula: Boolean) -> bool | None:
         return formula == sp.true
     if isinstance(formula, Relational):
         return _compare(formula)
-    if isinstance(formula, Quantifier):
+    if not isinstance(formula, CONNECTIVES):
         return None
     parts = [truth(part) for part in formula.args]
     if isinstance(formula, sp.Not):
@@ -43,6 +45,27 @@ def truth(formula: Boolean) -> bool | None:
     if isinstance(formula, sp.Implies):
         return _any([_negate(parts[0]), parts[1]])
     return None if None in parts else len(set(parts)) <= 1  # Equivalent
+
+
+def real_sign(number: sp.Expr) -> int | None:
+    """The sign of a constant, if it is shown to be real."""
+    if number.is_Rational:
+        return _sign(number)
+    if not _is_plain_number(number) or not _is_real(number):
+        return None
+    return _sign(number.as_real_imag()[0])
+
+
+def exact_floor(number: sp.Expr) -> sp.Integer | None:
+    """Floating point proposes the nearest integer, and exact signs confirm it."""
+    if number.is_Rational:
+        return sp.Integer(number.p // number.q)
+    size = int(abs(number.evalf(15))).bit_length()
+    near = sp.Integer(int(sp.re(number.evalf(size + 15))))
+    for whole in (near, near - 1, near + 1):
+        if real_sign(number - whole) in (0, 1) and real_sign(number - whole - 1) == -1:
+            return whole
+    return None
 
 
 def _negate(value: bool | None) -> bool | None:
@@ -67,22 +90,26 @@ def _compare(relation: Relational) -> bool | None:
     if isinstance(relation, sp.Eq | sp.Ne):
         is_zero = _is_zero(difference)
         return None if is_zero is None else holds(is_zero, True)
-    if not all(side.is_number and _sign(_parts(side)[1]) == 0 for side in relation.args):
+    if not all(_is_plain_number(side) and _is_real(side) for side in relation.args):
         return None
-    sign = _sign(_parts(difference)[0])
+    sign = _sign(difference.as_real_imag()[0])
     return None if sign is None else holds(sign, 0)
 
 
 def _is_zero(term: sp.Expr) -> bool | None:
-    if not term.is_number:
+    if not _is_plain_number(term):
         return True if _expands_to_zero(term) else None
-    signs = [_sign(part) for part in _parts(term)]
+    signs = [_sign(part) for part in term.as_real_imag()]
     return _negate(_any([None if sign is None else sign != 0 for sign in signs]))
 
 
-def _parts(number: sp.Expr) -> tuple[sp.Expr, sp.Expr]:
-    number = number.replace(mod, mod).replace(relu, lambda x: sp.Max(0, x, evaluate=False))
-    return number.as_real_imag()
+def _is_plain_number(term: sp.Expr) -> bool:
+    """Substitution has settled every case that it could, and SymPy must not try the rest."""
+    return term.is_number and not term.has(*WITH_CASES, sp.Piecewise, sp.nan, sp.zoo, sp.oo, -sp.oo)
+
+
+def _is_real(number: sp.Expr) -> bool:
+    return _sign(number.as_real_imag()[1]) == 0
 
 
 def _sign(number: sp.Expr) -> int | None:
@@ -103,7 +130,7 @@ def _sign(number: sp.Expr) -> int | None:
 def _expands_to_zero(term: sp.Expr) -> bool:
     if term.has(relu, sp.Max, sp.Min, sp.Piecewise):
         return term == 0  # Expanding nested cases takes exponential time; the solver splits them.
-    term = term.replace(lambda node: isinstance(node, sp.Derivative), lambda node: node.doit())
+    term = term.xreplace({node: sp.Dummy(real=True) for node in term.atoms(*WITH_CASES)})
     expanded = sp.expand(term.rewrite([sp.sin, sp.cos, sp.sinh, sp.cosh], sp.exp))
     if expanded == 0 or sp.expand(sp.numer(sp.together(expanded))) == 0:
         return True

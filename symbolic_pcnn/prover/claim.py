@@ -17,8 +17,9 @@ from symbolic_pcnn.prover import scripts
 from symbolic_pcnn.prover.decision import Decision, with_assumptions
 from symbolic_pcnn.prover.facts import FACTS
 from symbolic_pcnn.prover.formulas import And, Not, as_formulas, as_goals, as_term
-from symbolic_pcnn.prover.meaning import Values, variables
+from symbolic_pcnn.prover.meaning import variables
 from symbolic_pcnn.prover.steps import Kind, NoTruthValue, Status, Step
+from symbolic_pcnn.prover.substitution import Values
 from symbolic_pcnn.prover.verdicts import HOLDS, Flaw, Judge, Result, Verdict
 
 SOLVER_SECONDS = 10

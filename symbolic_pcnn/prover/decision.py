@@ -12,9 +12,10 @@ from sympy.logic.boolalg import Boolean
 from symbolic_pcnn.errors import ProofError, UndecidedError
 from symbolic_pcnn.prover.arithmetic import truth
 from symbolic_pcnn.prover.formulas import Not, stated_signs
-from symbolic_pcnn.prover.meaning import Values, side_conditions, substitute, unfold, variables
+from symbolic_pcnn.prover.meaning import side_conditions, substitute, unfold, variables
 from symbolic_pcnn.prover.solver import Query, satisfy
 from symbolic_pcnn.prover.steps import Status
+from symbolic_pcnn.prover.substitution import Values
 
 
 class _FailureError(Exception):
@@ -95,8 +96,5 @@ class Decision:
 def with_assumptions(given: Sequence[Boolean], goals: Sequence[Boolean]) -> tuple[Boolean, ...]:
     """The hypotheses, joined by those that the symbols carry as SymPy assumptions."""
     stated = [formula for formula in given if formula != sp.true]
-    try:
-        signs = [sign for symbol in variables([*stated, *goals]) for sign in stated_signs(symbol)]
-    except UndecidedError:
-        signs = []  # `require` meets the same obstacle and reports it.
+    signs = [sign for symbol in variables([*stated, *goals]) for sign in stated_signs(symbol)]
     return tuple(dict.fromkeys([*signs, *stated]))

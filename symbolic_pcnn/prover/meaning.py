@@ -6,8 +6,8 @@ is first shown to be defined, and only then decided.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, lru_cache
 
 import sympy as sp
 from sympy.core.function import AppliedUndef
@@ -15,6 +15,7 @@ from sympy.core.relational import Relational
 from sympy.logic.boolalg import Boolean, BooleanAtom
 
 from symbolic_pcnn.errors import ProofError, UndecidedError
+from symbolic_pcnn.prover.arithmetic import CONNECTIVES, WITH_CASES
 from symbolic_pcnn.prover.formulas import (
     And,
     Defined,
@@ -30,17 +31,12 @@ from symbolic_pcnn.prover.formulas import (
     Quantifier,
     connect,
     mod,
-    relu,
 )
+from symbolic_pcnn.prover.substitution import ROOTS, SMOOTH, Values, is_differentiable, term_at
 
-Values = Mapping[sp.Basic, sp.Basic]
-
-_CONNECTIVES = (sp.And, sp.Or, sp.Not, sp.Implies, sp.Equivalent)
 _CONTAINERS = (sp.Tuple, sp.FiniteSet, sp.MatrixBase)
-_ROOTS = (sp.CRootOf, sp.AlgebraicNumber)
-_SMOOTH = (sp.exp, sp.sin, sp.cos, sp.sinh, sp.cosh)
-_ON_REALS = (relu, mod, sp.Max, sp.Min, sp.floor, sp.ceiling, sp.sign, sp.Mod, sp.tanh)
-_TOTAL = (sp.Add, sp.Mul, sp.Abs, sp.conjugate, sp.re, sp.im, AppliedUndef, *_SMOOTH, *_ON_REALS)
+_ON_REALS = (*WITH_CASES, sp.tanh)
+_TOTAL = (sp.Add, sp.Mul, sp.Abs, sp.conjugate, sp.re, sp.im, AppliedUndef, *SMOOTH, *_ON_REALS)
 
 
 def substitute(formula: Boolean, values: Values) -> Boolean:
@@ -49,7 +45,7 @@ def substitute(formula: Boolean, values: Values) -> Boolean:
         free = {key: value for key, value in values.items() if not key.has(*formula.variables)}
         return formula.func(formula.variables, substitute(formula.body, free))
     if isinstance(formula, Relational):
-        return formula.func(*(side.xreplace(values) for side in formula.args), evaluate=False)
+        return formula.func(*(term_at(side, values) for side in formula.args), evaluate=False)
     return _map_parts(formula, lambda part: substitute(part, values))
 
 
@@ -78,11 +74,20 @@ def definitions(formulas: Iterable[sp.Basic]) -> list[type[Defined]]:
 
 
 def variables(formulas: Iterable[Boolean]) -> list[sp.Symbol]:
-    """The free variables, those inside abbreviations included, sorted by name."""
-    plain = [unfold(formula) for formula in formulas]
-    labels = {base.label for formula in plain for base in formula.atoms(sp.IndexedBase)}
-    free = {symbol for formula in plain for symbol in formula.free_symbols}
-    return sorted((s for s in free - labels if isinstance(s, sp.Symbol)), key=str)
+    """The free variables as written, those inside abbreviations included, sorted by name."""
+
+    @cache
+    def free(node: sp.Basic) -> frozenset[sp.Symbol]:
+        if isinstance(node, sp.Symbol):
+            return frozenset([node])
+        if isinstance(node, (sp.IndexedBase, *ROOTS)):
+            return frozenset()
+        found = frozenset().union(*map(free, node.args))
+        if isinstance(node, Defined):
+            return found | (free(node.body) - set(node.parameters))
+        return found - set(node.variables) if isinstance(node, Quantifier) else found
+
+    return sorted(frozenset().union(*map(free, formulas)), key=str)
 
 
 def side_conditions(root: sp.Basic) -> list[Boolean]:
@@ -126,14 +131,14 @@ def _parts(node: sp.Basic) -> Iterable[sp.Basic]:
         return list(node)
     if isinstance(node, sp.Indexed):
         return node.indices
-    if isinstance(node, sp.Derivative) and _is_smooth(node.expr):
+    if isinstance(node, sp.Derivative) and is_differentiable(node):
         return [node.expr]
-    if isinstance(node, (sp.Pow, sp.log, Defined, *_TOTAL, *_CONTAINERS, *_CONNECTIVES)):
+    if isinstance(node, (sp.Pow, sp.log, Defined, *_TOTAL, *_CONTAINERS, *CONNECTIVES)):
         return node.args
     if isinstance(node, sp.Symbol | BooleanAtom):
         return []
     is_number = isinstance(node, sp.Expr) and node.is_number
-    if is_number and node.is_finite and (node.is_Atom or isinstance(node, _ROOTS)):
+    if is_number and node.is_finite and (node.is_Atom or isinstance(node, ROOTS)):
         return []
     raise UndecidedError(f"the prover cannot work with {node}")
 
@@ -162,7 +167,7 @@ def _own_conditions(node: sp.Basic, visit: Callable[[sp.Basic], list[Boolean]]) 
 def _may_be_complex(term: sp.Expr) -> bool:
     plain = _unfold_term(term)
     unknowns = plain.atoms(sp.Symbol, AppliedUndef)
-    return not plain.is_real and (plain.has(sp.I, *_ROOTS) or not all(u.is_real for u in unknowns))
+    return not plain.is_real and (plain.has(sp.I, *ROOTS) or not all(u.is_real for u in unknowns))
 
 
 def _is_restricted(unknown: sp.Expr) -> bool:
@@ -170,18 +175,10 @@ def _is_restricted(unknown: sp.Expr) -> bool:
     return any(getattr(unknown, f"is_{fact}") is not None for fact in facts)
 
 
-def _is_smooth(term: sp.Expr) -> bool:
-    if isinstance(term, sp.Pow):
-        return bool(term.exp.is_Integer) and _is_smooth(term.base)
-    if isinstance(term, (sp.Add, sp.Mul, *_SMOOTH)):
-        return all(map(_is_smooth, term.args))
-    return bool(term.is_Atom)
-
-
 def _map_parts(formula: Boolean, change: Callable[[Boolean], Boolean]) -> Boolean:
     if isinstance(formula, BooleanAtom):
         return formula
-    if not isinstance(formula, _CONNECTIVES):
+    if not isinstance(formula, CONNECTIVES):
         raise UndecidedError(f"the prover cannot work with {formula}")
     parts = [change(part) for part in formula.args]
     if isinstance(formula, sp.Equivalent):  # SymPy keeps a set of any number of parts.
@@ -191,10 +188,7 @@ def _map_parts(formula: Boolean, change: Callable[[Boolean], Boolean]) -> Boolea
 
 @lru_cache(maxsize=4096)
 def _unfold_term(term: sp.Basic) -> sp.Basic:
-    return term.replace(
-        lambda node: isinstance(node, Defined),
-        lambda call: _unfold_term(call.body).xreplace(call.bindings),
-    )
+    return term_at(term, {})
 
 
 def _equal(left: sp.Basic, right: sp.Basic) -> Boolean:
@@ -204,8 +198,10 @@ def _equal(left: sp.Basic, right: sp.Basic) -> Boolean:
         pairs = ((left, right), (right, left))
         return And(*(Or(*(_equal(a, b) for b in other)) for one, other in pairs for a in one))
     first, second = _entries(left), _entries(right)
-    if len(first) != len(second):
-        return sp.false
+    both_matrices = isinstance(left, sp.MatrixBase) and isinstance(right, sp.MatrixBase)
+    shapes = (left.shape, right.shape) if both_matrices else (len(first), len(second))
+    if shapes[0] != shapes[1]:  # "Unequal" would let a slip of one entry pass as a fact.
+        raise UndecidedError(f"the two sides differ in size: {shapes[0]} and {shapes[1]}")
     return And(*map(_equal, first, second))
 
 

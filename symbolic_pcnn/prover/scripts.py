@@ -27,6 +27,12 @@ _PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel carries the proofs inside the package, a checkout beside it.
 PAPER = _PACKAGE / "proofs" if (_PACKAGE / "proofs").is_dir() else _PACKAGE.parent / "proofs"
 
+# Python's own errors, for habits that do not carry over to formulas.
+_REMEDIES = {
+    "truth value of Relational": "Write And(a <= x, x <= b) for a chain, and And or Or for and, or",
+    "operand type(s) for ^": "Write a power as x**2",
+}
+
 
 @dataclass
 class Script:
@@ -132,4 +138,5 @@ def _describe(error: BaseException, path: Path) -> str:
     frames = traceback.extract_tb(error.__traceback__)
     line = next((f.lineno for f in reversed(frames) if f.filename == str(path)), 1)
     kind = "" if isinstance(error, PcnnError) else f"{type(error).__name__}: "
-    return f"{path}:{line}: {kind}{error}"
+    remedy = next((f". {text}" for sign, text in _REMEDIES.items() if sign in str(error)), "")
+    return f"{path}:{line}: {kind}{error}{remedy}"

@@ -47,6 +47,7 @@ def print_table(run: Run) -> None:
         column = id_width + max(len(result.verdict) for result in results) + 2
         for result in results:
             note = f"{result.flaw}: {result.title}" if result.flaw else result.title
+            note += "" if result.formula else " *"
             first, *rest = textwrap.wrap(note, max(20, _width() - column)) or [""]
             verdict = (result.verdict.ljust(column - id_width), _colour(result))
             out.print(Text.assemble(result.id.ljust(id_width), verdict, first), soft_wrap=True)
@@ -56,8 +57,8 @@ def print_table(run: Run) -> None:
         _line(sentence, style="bold")
     if any(result.verdict is Verdict.CHECKED for result in run.results):
         _line("proved: for all parameters. checked: in part only, exactly on a stated range.")
-    if count := sum(not result.formula for result in run.results):
-        _line(f"Stated in words, so a reader checks that the steps add up: {count} of the rows.")
+    if not all(result.formula for result in run.results):
+        _line("* Stated in words, so a reader checks that the steps add up.")
 
 
 def print_claim(result: Result, proceed: Callable[[], bool] = lambda: True) -> bool:

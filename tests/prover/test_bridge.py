@@ -38,8 +38,20 @@ positive = Symbol("p", positive=True)
 inverse = define("inverse", x, 1 / x)
 plus_y = define("plus_y", x, x + y)
 parity = define("parity", n, sp.cos(2 * sp.pi * n))
+double = define("double", m, 2 * m % 5)
+slope = define("slope", [x, y], sp.Derivative(x * y, x))
+rounded = define("rounded", y, floor(y))
+X, Y = sequences("x y")
+ALMOST_ONE = sp.cos(Rational(1, 10**100))
 
 FALSE = {
+    "SymPy's rewriting of remainders": (Eq(double(n % 3), mod(2 * mod(n, 3) ** 2, 5)), []),
+    "a derivative captures a variable": (Eq(slope(y, y), 2 * y), []),
+    "floor trusts floating point": (Eq(rounded(ALMOST_ONE), 1), []),
+    "floor trusts it beside an integer": (Eq(rounded(n + ALMOST_ONE), n + 1), []),
+    "a parameter renames a sequence": (Eq(define("f", x, x + X[0])(y), y + Y[0]), []),
+    "a row is a column": (Eq(sp.Matrix([[1, 2]]), sp.Matrix([1, 2])), []),
+    "a longer zero vector is another": (Ne([0, 0, 0], [0, 0, 0, 0]), []),
     "1/0 equals itself": (Eq(1 / x, 1 / x), []),
     "a quotient is cancelled": (Eq(x * (1 / x + 1), 1 + x), []),
     "a divisor hides in an abbreviation": (Eq(x * inverse(x), 1), []),
@@ -75,6 +87,11 @@ FALSE = {
 }
 
 TRUE = {
+    "nested remainders": (Eq(double(n % 3), mod(2 * mod(n, 3), 5)), []),
+    "a derivative, then its arguments": (Eq(slope(y, y), y), []),
+    "floor just below an integer": (Eq(rounded(ALMOST_ONE), 0), []),
+    "floor of a long root": (Eq(rounded(sqrt(10**400 - 1)), 10**200 - 1), []),
+    "cases at irrational constants": (Eq(relu(sqrt(2) - 1) + relu(3 - sp.pi), mod(sqrt(2), 1)), []),
     "a guarded divisor": (Eq(x * (1 / x + 1), 1 + x), [Ne(x, 0)]),
     "a divisor guarded in the formula": (Implies(x > 0, Gt(1 / x, 0)), []),
     "a divisor guarded by a case": (Ge(sp.Piecewise((1 / x, x > 0), (0, True)), 0), []),
@@ -104,6 +121,20 @@ def test_is_accepted(fact):
 def test_an_assumption_is_printed_among_the_hypotheses():
     claim = Claim("c", "A claim", formula=Eq(abs(positive), positive))
     assert claim.result.given == (Gt(positive, 0),)
+
+
+def test_an_assumption_is_printed_even_if_its_symbol_cancels():
+    gap = define("gap", y, abs(y) - y)
+    assert Claim("c", "A claim", formula=Eq(gap(positive), 0)).result.given == (Gt(positive, 0),)
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [Le(floor(y), y), Ge(ceiling(-y), -y), Le(sp.Max(y, 1), relu(y - 1) + 1)],
+    ids=["floor", "ceiling", "max"],
+)
+def test_a_witness_near_an_integer_refutes_nothing_true(formula):
+    assert Claim("c", "A claim", formula=formula).refute("No.", {y: ALMOST_ONE}).status == "failed"
 
 
 @pytest.mark.parametrize(

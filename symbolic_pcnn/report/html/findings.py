@@ -40,7 +40,7 @@ _MAIN_CLAIMS = {
     ),
     "theorem-3.1.3": (
         "The constructive theorem, 3.1.3,",
-        "It says that networks approximate every continuous ridge function. The proof put to the "
+        "It says that networks approximate every Hölder ridge function. The proof put to the "
         "machine is a new one, not the paper's.",
     ),
     "abstract/d-2": (
