@@ -117,12 +117,23 @@ class Filter(Value):
 def _read_taps(taps: Any) -> list[Any]:
     if isinstance(taps, sp.Poly) and taps.is_univariate:
         taps = taps.all_coeffs()[::-1]
+    if type(taps).__name__ == "poly1d":  # NumPy's lists the highest degree first.
+        taps = taps.coeffs[::-1]
     entries = read_numbers(taps)
     if not entries:
         raise InputError("a filter needs at least one tap")
     if isinstance(entries[0], fmpq):
         return entries
+    if isinstance(taps, str) and len(entries) == 1 and _looks_like_polynomial(entries[0]):
+        raise InputError(
+            f"{excerpt(taps)} looks like a polynomial; list its taps, lowest degree first, "
+            "as in 1,0,3 for 1 + 3z^2"
+        )
     with suppress(UndecidedError):  # A tap that cannot be shown to be zero is kept.
         while entries and is_zero(entries[-1]):
             entries.pop()
     return read_numbers(entries or [0])
+
+
+def _looks_like_polynomial(entry: sp.Expr) -> bool:
+    return not entry.is_Symbol and set(map(str, entry.free_symbols)) in ({"z"}, {"x"}, {"t"})

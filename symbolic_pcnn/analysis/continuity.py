@@ -17,6 +17,7 @@ from symbolic_pcnn.exact import to_fmpq
 MAX_DOMAIN_CELLS = 40_000
 _FINEST = fmpq(1, 2**160)  # Of the box's width. Narrower cells are not split.
 _PRECISION = 512
+_ADVICE = ". If it is defined there, make that plain, as in sqrt(max(0, ...))"
 
 Sides = Sequence[tuple[fmpq, fmpq]]
 
@@ -63,8 +64,11 @@ def require_defined(term: Term, variables: Sequence[Any], sides: Sides) -> None:
                 continue
             if not (parts := _parts(cell, sides)):
                 verb = "is undefined" if cell.is_point else "seems to be undefined"
-                place = _place(variables, cell.centre, cell)
-                error = UndefinedError(f"the profile {verb} {place}: {fault}")
+                place, advice = (
+                    _place(variables, cell.centre, cell),
+                    "" if cell.is_point else _ADVICE,
+                )
+                error = UndefinedError(f"the profile {verb} {place}: {fault}{advice}")
                 error.point = cell.centre
                 raise error
             pending += parts

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 import sympy as sp
 
 from symbolic_pcnn.errors import InputError
 from symbolic_pcnn.exact import excerpt
-from symbolic_pcnn.parsing.formula import as_formula, formula_latex, formula_text
+from symbolic_pcnn.parsing.formula import as_formula, formula_latex, formula_text, without_floats
 from symbolic_pcnn.parsing.lists import as_scalar
 
 if TYPE_CHECKING:
@@ -27,21 +27,29 @@ class Profile:
     Profile('Abs(t - 1/2)')
     """
 
-    _expr: sp.Expr
+    _expr: sp.Expr  # In real symbols of our own, whatever the caller's symbols assume.
+    _given: sp.Expr = field(compare=False)
 
     def __init__(self, formula: Any) -> None:
-        expr = formula.as_expr() if isinstance(formula, Profile) else as_formula(formula)
-        object.__setattr__(self, "_expr", expr)
+        if isinstance(formula, Profile):
+            vars(self).update(vars(formula))
+            return
+        expr = as_formula(formula)
+        given = without_floats(formula) if isinstance(formula, sp.Expr) else expr
+        vars(self).update(_expr=expr, _given=given)
 
     def as_expr(self) -> sp.Expr:
-        """The formula in SymPy. Its symbols are real."""
-        return self._expr
+        """The formula in SymPy. It keeps the symbols it was given; those from text are real."""
+        return self._given
 
     @property
     def variables(self) -> tuple[sp.Symbol, ...]:
-        """The formula's symbols in order of name. A constant is a function of t."""
-        symbols = sorted(self._expr.free_symbols, key=lambda s: (len(s.name), s.name))
-        return tuple(symbols) or (sp.Symbol("t", real=True),)
+        """The symbols of `as_expr()` in order of name. A constant is a function of t."""
+        return _symbols(self._given)
+
+    @property
+    def _variables(self) -> tuple[sp.Symbol, ...]:
+        return _symbols(self._expr)
 
     def coefficient(self, m: Any) -> sp.Expr:
         """c(m) = ∫₀¹ φ(t)·exp(-2πimt) dt, at an integer or at a symbol that stands for one.
@@ -98,18 +106,24 @@ class Profile:
         return series_of(self._expr, self._variable())
 
     def _variable(self) -> sp.Symbol:
-        if len(self.variables) > 1:
-            names = ", ".join(map(str, self.variables))
+        if len(self._variables) > 1:
+            names = ", ".join(map(str, self._variables))
             raise InputError(f"expected a profile of one variable, but this one has {names}")
-        return self.variables[0]
+        return self._variables[0]
 
-    def __reduce__(self) -> tuple[type[Profile], tuple[str]]:
+    def __reduce__(self) -> tuple[Any, ...]:
         # Unpickling a SymPy expression evaluates it again, which may change its form.
-        return Profile, (formula_text(self._expr),)
+        state = None if self._given == self._expr else {"_given": self._given}
+        return Profile, (formula_text(self._expr),), state
 
     def __repr__(self) -> str:
         return f"Profile({formula_text(self._expr)!r})"
 
     def _repr_latex_(self) -> str:
-        names = ", ".join(map(formula_latex, self.variables))
+        names = ", ".join(map(formula_latex, self._variables))
         return rf"$\varphi({names}) = {formula_latex(self._expr)}$"
+
+
+def _symbols(expr: sp.Expr) -> tuple[sp.Symbol, ...]:
+    symbols = sorted(expr.free_symbols, key=lambda s: (len(s.name), s.name))
+    return tuple(symbols) or (sp.Symbol("t", real=True),)

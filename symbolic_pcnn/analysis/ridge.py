@@ -35,8 +35,8 @@ class Ridge:
     def __init__(self, profile: Any, direction: Any) -> None:
         object.__setattr__(self, "profile", Profile(profile))
         object.__setattr__(self, "directions", _as_directions(direction))
-        used, count = self.profile.as_expr().free_symbols, len(self.directions)
-        if not used <= set(self.variables):
+        used, count = self.profile._expr.free_symbols, len(self.directions)
+        if not used <= set(self._variables):
             names = ", ".join(map(str, self.profile.variables))
             wanted = "one direction needs one variable"
             if count > 1:
@@ -49,17 +49,17 @@ class Ridge:
         return len(self.directions[0])
 
     @property
-    def variables(self) -> tuple[sp.Symbol, ...]:
+    def _variables(self) -> tuple[sp.Symbol, ...]:
         """The profile's variable for each direction."""
         if len(self.directions) == 1:
-            return self.profile.variables[:1]
+            return self.profile._variables[:1]
         return sp.symbols(f"t1:{len(self.directions) + 1}", real=True)
 
     def as_expr(self) -> sp.Expr:
         """The function in the real symbols x1, …, xd."""
         x = sp.symbols(f"x1:{self.dimension + 1}", real=True)
         forms = [sp.Add(*map(sp.Mul, row, x)) for row in self.directions]
-        return substitute(self.profile.as_expr(), dict(zip(self.variables, forms, strict=True)))
+        return substitute(self.profile._expr, dict(zip(self._variables, forms, strict=True)))
 
     def support(self) -> sp.Set:
         """The frequencies k in Zᵈ whose coefficient on the torus is not zero.
@@ -121,14 +121,14 @@ class Ridge:
         """The profile, or along the zero direction the constant φ(0)."""
         if any(self._integer_direction()):
             return self.profile
-        value = self.profile.as_expr().xreplace({self.variables[0]: sp.S.Zero})
+        value = self.profile._expr.xreplace({self._variables[0]: sp.S.Zero})
         if not value.is_real:
             raise DomainError("the direction is zero, and the profile is undefined at 0")
         return Profile(value)
 
     def __repr__(self) -> str:
         rows = "; ".join(", ".join(map(rational_text, row)) for row in self.directions)
-        return f"Ridge({formula_text(self.profile.as_expr())!r}, {rows!r})"
+        return f"Ridge({formula_text(self.profile._expr)!r}, {rows!r})"
 
     def _repr_latex_(self) -> str:
         return f"${formula_latex(self.as_expr())}$"

@@ -6,7 +6,7 @@ import operator
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from itertools import permutations, product
+from itertools import combinations, permutations, product
 
 import sympy as sp
 from flint import fmpq
@@ -121,6 +121,9 @@ class _Translator:
         if base.free_symbols and base in (factors := sp.Mul.make_args(exponent)):
             rest = self._others(factors, base)  # As in t^t, with 0^0 = 1.
             return _exp(_FUNCTIONS["Mul"](apply("xlogx", self.term(base)), *rest))
+        if squares := _completed_squares(base):
+            parts = (self.term(line) ** 2 * to_fmpq(size) for size, line in squares)
+            return apply("power", _FUNCTIONS["Add"](*parts), self.term(exponent))
         # With the sign drawn out as in a condition, a root can be matched to its condition.
         turn = -1 if base.is_Add and base.could_extract_minus_sign() else 1
         return apply("power", self.term(turn * base) * turn, self.term(exponent))
@@ -206,6 +209,27 @@ def _exponentials(expr: sp.Expr) -> list[_Exponential]:
             u, turn = rest.args[0], 1 if isinstance(rest, sp.cosh) else -1
             terms += [(c / 2, u), (turn * c / 2, -u)]
     return terms if expr.free_symbols else []
+
+
+def _completed_squares(expr: sp.Expr) -> list[tuple[sp.Rational, sp.Expr]]:
+    """x² - xy + y² as a sum of positive multiples of squares, or nothing if it is not of that kind.
+
+    Only in this form do intervals show that its root is defined at 0.
+    """
+    monomials = [term.as_coeff_Mul(rational=True)[1] for term in sp.Add.make_args(expr)]
+    names = sorted(expr.free_symbols, key=str)
+    mixed = {x * y for x, y in combinations(names, 2)} if len(names) <= _FEW_FACTORS else set()
+    allowed = {sp.S.One, *names, *(x**2 for x in names), *mixed}
+    if not mixed.intersection(monomials) or not allowed.issuperset(monomials):
+        return []
+    squares = []
+    for x in names:
+        if (size := expr.coeff(x, 2)) > 0:
+            squares.append((size, expr.diff(x) / (2 * size)))
+            expr = sp.expand(expr - size * squares[-1][1] ** 2)
+    if not expr.is_Rational or expr < 0:
+        return []
+    return [*squares, (expr, sp.S.One)] if expr else squares
 
 
 def _is_polynomial(expr: sp.Expr) -> bool:

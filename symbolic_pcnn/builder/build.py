@@ -64,10 +64,10 @@ def build(
 
 
 def _network(ridge: Ridge, box: Box, s: int, tolerance: fmpq, progress: Progress) -> PeriodicCNN:
-    [direction], expr = ridge.directions, ridge.profile.as_expr()
+    [direction], expr = ridge.directions, ridge.profile._expr
     lo, hi = linear_range(direction, box)
-    require_continuous(expr, ridge.variables, [(lo, hi)])
-    term = to_term(expr, ridge.variables)
+    require_continuous(expr, ridge._variables, [(lo, hi)])
+    term = to_term(expr, ridge._variables)
     exact = exact_corners(term, lo, hi, MAX_LAYERS) if lo < hi else None
     corners = exact or fitted_corners(term, lo, hi, tolerance, progress)
     knots, values = zip(*corners, strict=True)

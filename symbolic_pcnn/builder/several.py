@@ -48,7 +48,7 @@ def build_several(
     """
     directions = _used_directions(ridge)
     _require_continuous_on_image(ridge, box)
-    expr, allowed = ridge.profile.as_expr(), to_fmpq(tolerance)
+    expr, allowed = ridge.profile._expr, to_fmpq(tolerance)
     radius = max(abs(to_fmpq(end)) for ends in box for end in ends)
 
     def attempt(candidate: MaxMinString | PeriodicCNN) -> tuple[Certificate, CheckResult]:
@@ -62,14 +62,14 @@ def build_several(
         from symbolic_pcnn.builder.build import build
 
         certificate, result = attempt(build(single, box, s, tolerance, progress=progress).network)
-    elif string := exact_string(expr, ridge.variables):
+    elif string := exact_string(expr, ridge._variables):
         certificate, result = attempt(string)
     else:
         from symbolic_pcnn.builder.string_search import StringSearch
         from symbolic_pcnn.builder.zonotope import Zonotope
 
         domain = Zonotope(directions, box)
-        search = StringSearch(expr, ridge.variables, domain, seed, budget, progress)
+        search = StringSearch(expr, ridge._variables, domain, seed, budget, progress)
         for share in _STRING_SHARES:
             certificate, result = attempt(search.find(allowed * share))
             if result.point is None:
@@ -90,16 +90,16 @@ def _used_directions(ridge: Ridge) -> list[list[fmpq]]:
             f"approximate every function of d linear variables: use rank at most {d - 1}, "
             "or add a coordinate that no direction uses"
         )
-    used = ridge.profile.as_expr().free_symbols
+    used = ridge.profile._expr.free_symbols
     return [
-        row if t in used else [fmpq(0)] * d for t, row in zip(ridge.variables, rows, strict=True)
+        row if t in used else [fmpq(0)] * d for t, row in zip(ridge._variables, rows, strict=True)
     ]
 
 
 def _require_continuous_on_image(ridge: Ridge, box: Box) -> None:
     ranges = [linear_range(row, box) for row in ridge.directions]
     try:
-        require_continuous(ridge.profile.as_expr(), ridge.variables, ranges)
+        require_continuous(ridge.profile._expr, ridge._variables, ranges)
     except DomainError:
         if all(sum(map(bool, column)) <= 1 for column in zip(*ridge.directions, strict=True)):
             raise
@@ -119,7 +119,7 @@ def _along_one_direction(ridge: Ridge, directions: list[list[fmpq]], box: Box) -
     lead = next((i for i, span in enumerate(spans) if any(span)), 0)
     t, cell = sp.Symbol("t", real=True), next((j for j, a in enumerate(spans[lead]) if a), None)
     lines = {}
-    for variable, span, ends in zip(ridge.variables, spans, ranges, strict=True):
+    for variable, span, ends in zip(ridge._variables, spans, ranges, strict=True):
         ratio = 0 if cell is None else to_sympy(span[cell] / spans[lead][cell])
         lines[variable] = ratio * (t - sum(ranges[lead]) / 2) + sum(ends) / 2
-    return Ridge(ridge.profile.as_expr().xreplace(lines), ridge.directions[lead])
+    return Ridge(ridge.profile._expr.xreplace(lines), ridge.directions[lead])

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum
-from itertools import chain
+from itertools import chain, islice
 from typing import NoReturn
 
 import sympy as sp
@@ -165,6 +165,11 @@ class _Check:
         raise UndecidedError(_TOO_CLOSE)
 
     def _bound_string(self, string: String) -> tuple[fmpq, fmpq]:
+        # A proof that cannot succeed may take minutes to give up, so look at some points first.
+        for x in islice(witness.sampled_points(self.target, self.certificate.network), 2):
+            if self._error_at(x) > self.bound:
+                self.suspects.append(x)
+                raise UndecidedError(_TOO_CLOSE)
         with ctx.workprec(self.bits // 2):
             search = StringSearch(self.target, string, self.bound)
             self._require_room(search.slack)

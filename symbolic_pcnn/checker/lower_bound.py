@@ -104,12 +104,12 @@ def _shortened(value: fmpq, unit: fmpq) -> fmpq:
 
 def _ridge_term(ridge: Ridge) -> tuple[Term, int, int]:
     rows = [list(map(to_fmpq, row)) for row in ridge.directions]
-    terms = dict(zip(ridge.variables, map(combination, rows), strict=True))
-    return to_term(ridge.profile.as_expr(), terms), ridge.dimension, fmpq_mat(rows).rank()
+    terms = dict(zip(ridge._variables, map(combination, rows), strict=True))
+    return to_term(ridge.profile._expr, terms), ridge.dimension, fmpq_mat(rows).rank()
 
 
 def _formula_term(formula: Any, box: Any) -> tuple[Term, int, int]:
-    expr, indices = Profile(formula).as_expr(), {}
+    expr, indices = Profile(formula)._expr, {}
     for symbol in sorted(expr.free_symbols, key=str):
         if not re.fullmatch("x[1-9][0-9]{0,4}", symbol.name):
             raise InputError(f"the formula uses {symbol}, but its variables must be x1, x2, ...")

@@ -22,7 +22,13 @@ class Command(TyperCommand):
         # A leading space keeps `-1,0,1` or `-cos(t)` from being read as short options.
         flags = {flag for parameter in self.get_params(ctx) for flag in parameter.opts}
         shielded = [f" {a}" if _SIGNED_VALUE.match(a) and a not in flags else a for a in args]
-        return super().parse_args(ctx, shielded)
+        ctx.allow_extra_args = True
+        if extra := super().parse_args(ctx, shielded):
+            ctx.fail(
+                f"unexpected extra argument {extra[0].strip()!r}. "
+                "Put quotes around a formula or a list that holds spaces"
+            )
+        return extra
 
     def invoke(self, ctx: Any) -> Any:
         try:

@@ -138,7 +138,7 @@ class Certificate:
         )
 
     def _profile_text(self) -> str:
-        return formula_text(self.target.profile.as_expr())
+        return formula_text(self.target.profile._expr)
 
 
 def _texts(numbers: Any) -> list[str]:

@@ -14,6 +14,7 @@ from symbolic_pcnn.errors import InputError, LimitError, ParseError
 from symbolic_pcnn.exact import excerpt, to_rational
 from symbolic_pcnn.parsing.formula import parse_formula, without_floats
 from symbolic_pcnn.parsing.splitting import MAX_LIST_LENGTH, PLAIN_NUMBER, split_rows
+from symbolic_pcnn.parsing.vocabulary import substitute
 
 MAX_ENTRIES = 2_000_000
 
@@ -28,7 +29,10 @@ def as_scalar(value: Any) -> sp.Expr:
     """
     if isinstance(value, str):
         text = value.strip()
-        return to_rational(text) if PLAIN_NUMBER.fullmatch(text) else parse_formula(text)
+        if PLAIN_NUMBER.fullmatch(text):
+            return to_rational(text)
+        expr = parse_formula(text)  # Its names should match those of `sympy.symbols`.
+        return substitute(expr, {symbol: sp.Symbol(symbol.name) for symbol in expr.free_symbols})
     if isinstance(value, sp.Expr) and not value.is_Matrix:
         if value.is_Rational:
             return value
@@ -110,6 +114,9 @@ def _entries(row: list[Any], row_name: str) -> tuple[sp.Expr, ...]:
             entries.append(as_scalar(value))
     except InputError as error:
         raise type(error)(f"{row_name}entry {len(entries) + 1}: {error}") from None
+    is_e = (isinstance(value, str) and value.strip() == "e" for value in row)
+    if any(entry.is_Symbol for entry in entries) and any(is_e):
+        raise ParseError("among symbols, e is ambiguous: write exp(1), or a name such as e1")
     return tuple(entries)
 
 

@@ -26,6 +26,7 @@ _WRAPPING = re.compile(
 )
 _DECIMAL_COMMAS = re.compile(r"[+-]?[0-9]+,[0-9]+(?:,? +[+-]?[0-9]+,[0-9]+)+")
 _TWO_ENTRIES = re.compile(r"[0-9.][ \t]+[+-]?[0-9.]|[\w)][ \t]+[+-][\w(]")
+_SPREADSHEET_ERROR = re.compile(r"#(?:N/A|[A-Z/0]{3,}[!?])")  # It would pass for a comment.
 _WORDS = re.compile(r"[^\W\d]{2}")
 
 
@@ -36,6 +37,8 @@ def split_rows(text: str, is_vector: bool) -> list[list[str]]:
     """
     if len(text) > MAX_LIST_LENGTH:
         raise LimitError(f"the list is past the limit of {MAX_LIST_LENGTH:,} characters")
+    if found := _SPREADSHEET_ERROR.search(text):
+        raise error_at(text, found.start(), f"{found[0]} is a spreadsheet's error, not a number")
     text = "\n".join(line.partition("#")[0] for line in text.splitlines()).replace("−", "-")
     text = re.sub(r"[^\S\n\t]", " ", text)
     for pattern, message in (

@@ -58,6 +58,8 @@ FUNCTIONS |= {
     "max": Function(_maximum, 2, MAX_ARGUMENTS),
     "min": Function(_minimum, 2, MAX_ARGUMENTS),
     "relu": Function(lambda value: _maximum(value, sp.S.Zero)),
+    "sigmoid": Function(lambda value: 1 / (1 + sp.exp(-value))),
+    "softplus": Function(lambda value: sp.log(1 + sp.exp(value))),
     "floor": Function(_as_written(sp.floor)),
     "ceiling": Function(_as_written(sp.ceiling)),
     "frac": Function(_as_written(sp.frac)),

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 def show_build(certificate: Certificate, file: Path | None, plot: Path | None, json: bool) -> None:
     network, bound = certificate.network, rational_text(certificate.error_bound)
-    profile = formula_text(certificate.target.profile.as_expr())
+    profile = formula_text(certificate.target.profile._expr)
     if json:
         print_json(
             {
@@ -35,6 +35,7 @@ def show_build(certificate: Certificate, file: Path | None, plot: Path | None, j
     out.print(f"certified: the error is at most {bound} on the whole box", soft_wrap=True)
     _rows(
         profile=profile,
+        variable=_variable_note(certificate),
         network=f"width {network.width}, s = {network.s}, depth {network.depth:,}",
         file=file or "none; give -o FILE to keep the certificate",
         plot=plot,
@@ -55,6 +56,12 @@ def show_export(certificate: Certificate, file: Path, seen: Measurement, json: b
         )
     if not seen.within_bound:
         err.print(f"warning: {_breach(certificate, seen)}")
+
+
+def _variable_note(certificate: Certificate) -> str | None:
+    """Whoever types ωt or kx may have meant a product."""
+    name = certificate.target._variables[0].name
+    return f"{name}, read as one name" if len(name) > 1 and name.isalpha() else None
 
 
 def _breach(certificate: Certificate, seen: Measurement) -> str:

@@ -45,7 +45,7 @@ def check_data(claim: Certificate, result: CheckResult, run: NumericRun | None) 
 
 def print_check(claim: Certificate, result: CheckResult, run: NumericRun | None) -> None:
     out.print(f"{result.verdict}: {result.reason}", style=_COLOURS[result.verdict])
-    _row("target", formula_text(claim.target.profile.as_expr()))
+    _row("target", formula_text(claim.target.profile._expr))
     _row("network", f"width {claim.network.width}, depth {claim.network.depth:,}")
     _row("claimed", rational_text(claim.error_bound))
     error = f"at least {_rounded(result.error_lower, _DOWN)}"
@@ -75,9 +75,8 @@ def print_lower_bound(result: LowerBound) -> None:
     if result.point is None:
         out.print("lower bound 0: no value was found to lie beyond those on the boundary")
         return
-    out.print(
-        f"every periodic CNN has sup error at least {_rounded(result.bound, _DOWN)} (Theorem D)"
-    )
+    networks, bound = f"every periodic CNN of width {len(result.point)}", result.bound
+    out.print(f"{networks} has sup error at least {_rounded(bound, _DOWN)} (Theorem D)")
     sides = [(">=", _DOWN), ("<=", _UP)][:: 1 if result.extreme == "max" else -1]
     _row(
         "inside",

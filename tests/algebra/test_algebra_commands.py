@@ -62,3 +62,8 @@ def test_bad_input_exits_with_two(pcnn, arguments):
     result = pcnn(*arguments)
     assert (result.exit_code, result.stdout) == (2, "")
     assert result.stderr.startswith("error: ")
+
+
+def test_an_unquoted_list_gets_a_hint(pcnn):
+    result = pcnn("factor", 1, 2, 3)
+    assert result.exit_code == 2 and "Put quotes around" in result.output

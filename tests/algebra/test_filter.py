@@ -76,3 +76,10 @@ def test_bad_taps_are_refused(bad):
 def test_the_degree_is_limited():
     with pytest.raises(LimitError):
         Filter([1] * (MAX_DEGREE + 2))
+
+
+def test_a_polynomial_is_not_misread_as_a_list():
+    assert Filter(np.poly1d([1, 2, 3])) == Filter(np.polynomial.Polynomial([3, 2, 1]))
+    assert Filter(np.poly1d([1, 2, 3])).taps == (3, 2, 1)
+    with pytest.raises(InputError, match="list its taps"):
+        Filter("1+z+z^2")

@@ -127,7 +127,7 @@ def test_piecewise_linear_profiles_are_exact_with_one_layer_a_piece(
     assert network.depth == 1 + pieces + 1
     for t in (sp.Rational(k, 21) for k in range(-21, 22)):
         x = [max(t, 0), max(-t, 0), 0][: len(direction)]
-        assert network(x) == ridge.profile.as_expr().subs(ridge.variables[0], t)
+        assert network(x) == ridge.profile.as_expr().subs(ridge.profile.variables[0], t)
 
 
 @pytest.mark.parametrize(

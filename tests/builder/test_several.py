@@ -132,3 +132,11 @@ def test_the_command_writes_no_certificate_when_the_budget_ends(pcnn, tmp_path):
     result = pcnn("build", "t1*t2", *directions, "--budget", 3, "-o", file)
     assert (result.exit_code, file.exists()) == (1, False)
     assert "error reached" in result.stderr
+
+
+def test_the_root_of_an_expanded_quadratic_form_is_defined():
+    plane = "1,0,0; 0,1,0"
+    network = build(Ridge("sqrt(t1^2 - t1 t2 + t2^2)", plane), (-1, 1), tolerance="1/10").network
+    assert abs(network([1, -1, 0]) - sp.sqrt(3)) <= sp.Rational(1, 10)
+    with pytest.raises(DomainError, match="is undefined at"):
+        build(Ridge("sqrt(t1^2 + 3 t1 t2 + t2^2)", plane), (-1, 1), tolerance="1/10")

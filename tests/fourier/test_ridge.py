@@ -105,3 +105,10 @@ def test_the_commands_say_when_there_is_no_closed_form(pcnn):
     assert "not in closed form" in pcnn("distance", *arguments).stdout
     data = json.loads(pcnn("distance", *arguments, "--json").stdout)
     assert (data["order"], data["closed_form"], data["distance"]["exact"]) == ("2", False, None)
+
+
+def test_a_sympy_profile_keeps_its_own_symbol():
+    t = sp.Symbol("t")
+    profile = pickle.loads(pickle.dumps(Ridge(t**2, [1, 2]))).profile
+    assert (profile.as_expr().diff(t), profile.variables) == (2 * t, (t,))
+    assert profile == Profile("t^2") and profile.coefficient(0) == Rational(1, 3)

@@ -41,6 +41,7 @@ READINGS = [
     (512 * t, ["2^3^2*t"]),
     (t * (1 - t), ["t(1 - t)", "(1-t)t"]),
     (sp.floor(3 * t), ["⌊3t⌋", "floor 3t"]),
+    (1 / (1 + exp(-2 * t)) + log(1 + exp(t)), ["sigmoid(2t) + softplus t"]),
     (sp.Max(0, t), ["max(0, t)", "relu(t)", "Max(t, 0)"]),
     (
         Piecewise((t, (t > 0) & (t < HALF)), (1, True)),
@@ -155,9 +156,9 @@ def test_odd_roots_are_real_but_fractional_powers_of_negative_numbers_are_not():
 def test_python_values_as_profiles():
     plain = sp.Symbol("t")
     assert Profile(sp.Max(plain, 1) * sin(plain)) == Profile("max(t, 1) sin t")
-    assert Profile(0.1 * plain).as_expr() == Rational(3602879701896397, 2**55) * t
+    assert Profile(0.1 * plain).as_expr() == Rational(3602879701896397, 2**55) * plain
     assert Profile(np.float32(0.75)) == Profile("3/4")
-    assert Profile(sp.Symbol("e") + sp.E).as_expr() == t + sp.E
+    assert Profile(sp.Symbol("e") + sp.E) == Profile("t + e")
     for value in (None, [1], True, np.sin, sp.gamma(t), sp.I * t, t + plain, t < 1):
         with pytest.raises(InputError):
             Profile(value)

@@ -73,7 +73,7 @@ def test_a_float_is_its_binary_value_and_text_its_decimal_value():
 
 
 def test_entries_may_be_formulas():
-    a = sp.Symbol("a", real=True)
+    a = sp.Symbol("a")
     assert as_vector("2 pi, max(1, 3), 1 - a") == (2 * sp.pi, 3, 1 - a)
     assert as_vector("sqrt(2) (1 + pi)") == (sp.sqrt(2), 1 + sp.pi)
 
@@ -85,6 +85,8 @@ def test_entries_may_be_formulas():
         ("1,5 2,5", "decimals with a point"),
         ('"1,5","2,5"', "decimals with a point"),
         ("1,5;2,5\n3,5;4,5", "decimals with a point"),
+        ("a, b, c, d, e", "e is ambiguous"),
+        ("#DIV/0!,0\n1,2", "spreadsheet"),
         ("1,000", "thousands"),
         ("1 - 2", "is that a sum"),
         ("1,,2", "entry 2 of '1,,2' is empty"),

@@ -26,6 +26,8 @@ MISTAKES = {
     'claim.show("A.", Eq(x, x), given=[x == 1])': "Write Eq(a, b)",
     'claim.check("A.", lambda k: k == k, k=[1])': "Write Eq(a, b)",
     'claim.show("A.", x**2 >= 0)': "before the prover saw it",
+    'claim.show("A.", 0 <= x <= 1)': "Write And(",
+    'claim.show("A.", Ge(x^2, 0))': "Write a power as",
     'claim.show("A.", Eq(x, "x"))': "is not a number",
     'claim.show("A.", x + 1)': "expected a formula",
     'claim.show("A.", [])': "at least one formula",
