@@ -87,7 +87,7 @@ distance.illustrate(
 # %%
 claim = Claim(
     "example-3.3",
-    "No network comes near the example",
+    "No network nears the example",
     "Every periodic CNN g with Λ = Z·e₁ is at L² distance at least 1 from f.",
     display=[Ge(norm(f - g), 1)],
     origin="paper",

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import inspect
 import itertools
 import re
+import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -66,9 +66,9 @@ class Claim(NoTruthValue):
         self._flaw: Flaw | None = None
         self._repair: str | None = None
         self._mistake = ""
-        caller = inspect.stack(0)[1]
-        self._location = f"{caller.filename}:{caller.lineno}"
-        self._neighbours = caller.frame.f_globals
+        caller = sys._getframe(1)
+        self._location = f"{caller.f_code.co_filename}:{caller.f_lineno}"
+        self._neighbours = caller.f_globals
         scripts.register(self)
 
     def show(

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ast
-import inspect
 import runpy
 import sys
 import traceback
@@ -54,8 +53,9 @@ def register(claim: Claim) -> None:
     """A claim belongs to the file that makes it, not to one that imports that file."""
     script = _RUNNING.get()
     if script is not None:
-        maker = next(frame for frame in inspect.stack(0) if frame.function == "<module>")
-        if maker.filename == str(script.path):
+        callers = (frame.f_code for frame, _ in traceback.walk_stack(sys._getframe()))
+        maker = next(code for code in callers if code.co_name == "<module>")
+        if maker.co_filename == str(script.path):
             script.claims.append(claim)
 
 

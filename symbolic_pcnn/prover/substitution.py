@@ -12,6 +12,7 @@ from functools import cache
 
 import sympy as sp
 from sympy.core.relational import Relational
+from sympy.functions.elementary.piecewise import ExprCondPair
 
 from symbolic_pcnn.prover.arithmetic import CONNECTIVES, WITH_CASES, exact_floor, real_sign, truth
 from symbolic_pcnn.prover.formulas import Defined, connect, mod, relu
@@ -41,7 +42,8 @@ def term_at(term: sp.Basic, values: Values) -> sp.Basic:
             live = [(value, case) for value, case in cases if truth(case) is not False]
             if live and truth(live[0][1]):
                 return visit(live[0][0])
-            return sp.Piecewise(*((visit(v), case) for v, case in live or cases), evaluate=False)
+            pairs = (sp.Basic.__new__(ExprCondPair, visit(v), case) for v, case in live or cases)
+            return sp.Basic.__new__(sp.Piecewise, *pairs)  # Its constructors rewrite conditions.
         if not node.args or isinstance(node, ROOTS):
             return node
         return _rebuilt(node, tuple(map(visit, node.args)))
