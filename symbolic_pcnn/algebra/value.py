@@ -7,10 +7,9 @@ from typing import Any
 
 import sympy as sp
 from flint import fmpq, fmpz
-from sympy.printing.latex import LatexPrinter
-from sympy.printing.str import StrPrinter
 
-from symbolic_pcnn.exact import rational_text, to_sympy
+from symbolic_pcnn.exact import to_sympy
+from symbolic_pcnn.parsing.formula import WholeLatex, WholeText
 from symbolic_pcnn.parsing.lists import as_vector
 
 _LONG_BITS = 14_000  # Just under 4,300 digits.
@@ -67,27 +66,10 @@ class _LongInt(int):
         return str(fmpz(self))
 
 
-class _WholeText(StrPrinter):
-    """SymPy's own printers refuse integers of more than 4,300 digits."""
-
-    def _print_Rational(self, number: sp.Rational) -> str:
-        return rational_text(number)
-
-    _print_Integer = _print_int = _print_Rational
-
-
-class _WholeLatex(LatexPrinter):
-    def _print_Rational(self, number: sp.Rational) -> str:
-        if number.q == 1:
-            return rational_text(number)
-        sign = "- " if number.p < 0 else ""
-        return rf"{sign}\frac{{{fmpz(abs(number.p))}}}{{{fmpz(number.q)}}}"
-
-
 def text(value: Any) -> str:
     """A SymPy object, or nested lists of them, with every integer in full."""
-    return _WholeText().doprint(value)
+    return WholeText().doprint(value)
 
 
 def latex(value: Any) -> str:
-    return _WholeLatex().doprint(value)
+    return WholeLatex().doprint(value)

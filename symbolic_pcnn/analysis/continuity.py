@@ -64,10 +64,8 @@ def require_defined(term: Term, variables: Sequence[Any], sides: Sides) -> None:
                 continue
             if not (parts := _parts(cell, sides)):
                 verb = "is undefined" if cell.is_point else "seems to be undefined"
-                place, advice = (
-                    _place(variables, cell.centre, cell),
-                    "" if cell.is_point else _ADVICE,
-                )
+                advice = "" if cell.is_point else _ADVICE
+                place = _place(variables, cell.centre, cell)
                 error = UndefinedError(f"the profile {verb} {place}: {fault}{advice}")
                 error.point = cell.centre
                 raise error

@@ -32,12 +32,12 @@ def formula_text(expr: sp.Basic) -> str:
     >>> formula_text(parse_formula("e^-t / 2"))
     'exp(-t)/2'
     """
-    return _TextPrinter(_order(expr)).doprint(expr)
+    return WholeText(_order(expr)).doprint(expr)
 
 
 def formula_latex(expr: sp.Basic) -> str:
     """LaTeX, with numbers of any length in full."""
-    return _LatexPrinter(_order(expr)).doprint(expr)
+    return WholeLatex(_order(expr)).doprint(expr)
 
 
 def without_floats(expr: sp.Expr) -> sp.Expr:
@@ -89,17 +89,19 @@ def _order(expr: sp.Basic) -> dict[str, str]:
     return {"order": "none"} if is_long else {}
 
 
-class _TextPrinter(StrPrinter):
+class WholeText(StrPrinter):
+    """SymPy's own printers refuse integers of more than 4,300 digits."""
+
     def _print_Rational(self, number: sp.Rational) -> str:
         return rational_text(number)
 
-    _print_Integer = _print_Rational
+    _print_Integer = _print_int = _print_Rational
 
     def _print_Float(self, number: sp.Float) -> str:
         return f"({rational_text(number)})"
 
 
-class _LatexPrinter(LatexPrinter):
+class WholeLatex(LatexPrinter):
     def _print_Rational(self, number: sp.Rational) -> str:
         top, _, bottom = rational_text(abs(number)).partition("/")
         text = rf"\frac{{{top}}}{{{bottom}}}" if bottom else top
