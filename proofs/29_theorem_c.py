@@ -11,8 +11,8 @@ from _model import dot, output, point, proven_error, sup_norm, vector
 from sympy import Function, Max, Min, Rational, symbols
 
 from symbolic_pcnn import Ridge
-from symbolic_pcnn.builder.construction_c import ConstructionC
-from symbolic_pcnn.builder.strings import MAX, MIN, MaxMinString
+from symbolic_pcnn.builder.several_directions.construction_c import ConstructionC
+from symbolic_pcnn.builder.several_directions.strings import MAX, MIN, MaxMinString
 from symbolic_pcnn.prover import Claim, Eq, Le, Lt, reals, relu
 from symbolic_pcnn.report import present
 

@@ -12,17 +12,17 @@ if TYPE_CHECKING:
     from symbolic_pcnn.algebra.factorization import factorize
     from symbolic_pcnn.algebra.filter import Filter
     from symbolic_pcnn.algebra.lattice import Lattice
-    from symbolic_pcnn.analysis.profile import Profile
-    from symbolic_pcnn.analysis.ridge import Ridge
     from symbolic_pcnn.builder.build import build
-    from symbolic_pcnn.builder.construction_a import ridge_network
     from symbolic_pcnn.builder.folding import folding_network
-    from symbolic_pcnn.checker.boundary import boundary_point
+    from symbolic_pcnn.builder.one_direction.construction_a import ridge_network
     from symbolic_pcnn.checker.check import check
-    from symbolic_pcnn.checker.lower_bound import error_lower_bound
     from symbolic_pcnn.errors import PcnnError
+    from symbolic_pcnn.functions.profile import Profile
+    from symbolic_pcnn.functions.ridge import Ridge
     from symbolic_pcnn.networks.certificate import Certificate
     from symbolic_pcnn.networks.network import PeriodicCNN
+    from symbolic_pcnn.theorems.boundary import boundary_point
+    from symbolic_pcnn.theorems.lower_bound import error_lower_bound
 
 _HOMES = {
     "Certificate": "networks.certificate",
@@ -31,15 +31,15 @@ _HOMES = {
     "Lattice": "algebra.lattice",
     "PcnnError": "errors",
     "PeriodicCNN": "networks.network",
-    "Profile": "analysis.profile",
-    "Ridge": "analysis.ridge",
-    "boundary_point": "checker.boundary",
+    "Profile": "functions.profile",
+    "Ridge": "functions.ridge",
+    "boundary_point": "theorems.boundary",
     "build": "builder.build",
     "check": "checker.check",
-    "error_lower_bound": "checker.lower_bound",
+    "error_lower_bound": "theorems.lower_bound",
     "factorize": "algebra.factorization",
     "folding_network": "builder.folding",
-    "ridge_network": "builder.construction_a",
+    "ridge_network": "builder.one_direction.construction_a",
 }
 
 __all__ = [

@@ -7,21 +7,21 @@ from typing import Any
 
 from flint import fmpq
 
-from symbolic_pcnn.analysis.continuity import require_continuous
-from symbolic_pcnn.analysis.ridge import Ridge
-from symbolic_pcnn.analysis.sup_norm import Progress
-from symbolic_pcnn.analysis.translate import to_term
-from symbolic_pcnn.builder.construction_a import as_tolerance, ridge_network
-from symbolic_pcnn.builder.fitting import fitted_corners
-from symbolic_pcnn.builder.kinks import exact_corners
-from symbolic_pcnn.builder.sampling import MAX_LAYERS
-from symbolic_pcnn.builder.several import DEFAULT_BUDGET, build_several
+from symbolic_pcnn.builder.one_direction.construction_a import as_tolerance, ridge_network
+from symbolic_pcnn.builder.one_direction.fitting import fitted_corners
+from symbolic_pcnn.builder.one_direction.kinks import exact_corners
+from symbolic_pcnn.builder.one_direction.sampling import MAX_LAYERS
+from symbolic_pcnn.builder.several_directions.build import DEFAULT_BUDGET, build_several
 from symbolic_pcnn.checker.check import check
+from symbolic_pcnn.enclosures.continuity import require_continuous
+from symbolic_pcnn.enclosures.sup_norm import Progress
 from symbolic_pcnn.errors import BuildError, InputError, LimitError
 from symbolic_pcnn.exact import excerpt, to_sympy, whole_number
+from symbolic_pcnn.functions.ridge import Ridge
 from symbolic_pcnn.networks.box import Box, as_box, linear_range
 from symbolic_pcnn.networks.certificate import Certificate
 from symbolic_pcnn.networks.network import PeriodicCNN, filter_size
+from symbolic_pcnn.terms.translate import to_term
 
 MAX_BUDGET = 1_000_000
 MAX_SEED = 2**64 - 1

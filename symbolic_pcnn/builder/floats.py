@@ -9,8 +9,8 @@ import numpy as np
 import sympy as sp
 from flint import arb
 
-from symbolic_pcnn.analysis.terms import Rules
-from symbolic_pcnn.analysis.translate import to_term
+from symbolic_pcnn.terms.term import Rules
+from symbolic_pcnn.terms.translate import to_term
 
 # Rounding can push an argument just past the edge of a domain, so such arguments are clipped.
 _RULES: Rules = {

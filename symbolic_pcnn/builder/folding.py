@@ -12,10 +12,10 @@ from typing import Any, NamedTuple
 
 import sympy as sp
 
-from symbolic_pcnn.analysis.ridge import Ridge
 from symbolic_pcnn.checker.check import check
 from symbolic_pcnn.errors import BuildError, InputError, LimitError
 from symbolic_pcnn.exact import whole_number
+from symbolic_pcnn.functions.ridge import Ridge
 from symbolic_pcnn.networks.certificate import Certificate
 from symbolic_pcnn.networks.layers import Bias
 from symbolic_pcnn.networks.network import MAX_DEPTH, PeriodicCNN, filter_size

@@ -11,16 +11,16 @@ from typing import NoReturn
 import sympy as sp
 from flint import arb, ctx, fmpq
 
-from symbolic_pcnn.analysis.cells import MAX_PRECISION, Cell
-from symbolic_pcnn.analysis.continuity import UndefinedError
-from symbolic_pcnn.analysis.intervals import Interval, absolute, add, round_down
-from symbolic_pcnn.analysis.sup_norm import DistanceSearch, Progress
 from symbolic_pcnn.checker import witness
 from symbolic_pcnn.checker.affine import affine_stage, on_grid
 from symbolic_pcnn.checker.max_min import String, follow_string, starts_string
 from symbolic_pcnn.checker.one_form import Graph, follow_one_form
 from symbolic_pcnn.checker.several import StringSearch
 from symbolic_pcnn.checker.target import Target
+from symbolic_pcnn.enclosures.cells import MAX_PRECISION, Cell
+from symbolic_pcnn.enclosures.continuity import UndefinedError
+from symbolic_pcnn.enclosures.intervals import Interval, absolute, add, round_down
+from symbolic_pcnn.enclosures.sup_norm import DistanceSearch, Progress
 from symbolic_pcnn.errors import InputError, LimitError, UndecidedError
 from symbolic_pcnn.exact import excerpt, to_fmpq, to_sympy
 from symbolic_pcnn.networks.certificate import Certificate

@@ -15,9 +15,9 @@ from itertools import pairwise
 
 from flint import arb, fmpq
 
-from symbolic_pcnn.analysis.intervals import is_finite, round_up
-from symbolic_pcnn.analysis.sup_norm import Piece, Progress
 from symbolic_pcnn.checker.affine import before_relu, blur, on_grid, spread_noise
+from symbolic_pcnn.enclosures.intervals import is_finite, round_up
+from symbolic_pcnn.enclosures.sup_norm import Piece, Progress
 from symbolic_pcnn.errors import UndecidedError
 from symbolic_pcnn.networks.rational import RationalLayer
 

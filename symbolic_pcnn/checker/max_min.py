@@ -20,8 +20,6 @@ from typing import NamedTuple
 from flint import arb, fmpq, fmpq_poly
 
 from symbolic_pcnn.algebra.cyclic import wrap
-from symbolic_pcnn.analysis.intervals import is_finite, round_up
-from symbolic_pcnn.analysis.sup_norm import Progress
 from symbolic_pcnn.checker.affine import (
     Filtered,
     Form,
@@ -33,6 +31,8 @@ from symbolic_pcnn.checker.affine import (
 )
 from symbolic_pcnn.checker.curve import Curve
 from symbolic_pcnn.checker.one_form import Graph
+from symbolic_pcnn.enclosures.intervals import is_finite, round_up
+from symbolic_pcnn.enclosures.sup_norm import Progress
 from symbolic_pcnn.errors import UndecidedError
 from symbolic_pcnn.networks.rational import RationalLayer
 

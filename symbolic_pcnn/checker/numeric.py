@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import sympy as sp
 
-from symbolic_pcnn.analysis.sup_norm import Progress
+from symbolic_pcnn.enclosures.sup_norm import Progress
 from symbolic_pcnn.networks.certificate import Certificate
 
 _MOST_POINTS, _FEWEST_POINTS = 200, 12

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from flint import fmpq, fmpq_poly
 
-from symbolic_pcnn.analysis.sup_norm import Piece, Progress
 from symbolic_pcnn.checker.affine import (
     Filtered,
     Form,
@@ -22,6 +21,7 @@ from symbolic_pcnn.checker.affine import (
     weighted_sum,
 )
 from symbolic_pcnn.checker.curve import Curve
+from symbolic_pcnn.enclosures.sup_norm import Piece, Progress
 from symbolic_pcnn.errors import UndecidedError
 from symbolic_pcnn.networks.rational import RationalLayer
 

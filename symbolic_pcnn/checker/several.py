@@ -16,14 +16,14 @@ from typing import NamedTuple
 
 from flint import arb, fmpq
 
-from symbolic_pcnn.analysis.cells import Cell
-from symbolic_pcnn.analysis.convexity import planes_below
-from symbolic_pcnn.analysis.envelopes import Envelopes, Plane
-from symbolic_pcnn.analysis.intervals import INFINITY, End, round_up
-from symbolic_pcnn.analysis.sup_norm import Progress
-from symbolic_pcnn.analysis.terms import Term
 from symbolic_pcnn.checker.max_min import String
 from symbolic_pcnn.checker.target import Target
+from symbolic_pcnn.enclosures.cells import Cell
+from symbolic_pcnn.enclosures.convexity import planes_below
+from symbolic_pcnn.enclosures.envelopes import Envelopes, Plane
+from symbolic_pcnn.enclosures.intervals import INFINITY, End, round_up
+from symbolic_pcnn.enclosures.sup_norm import Progress
+from symbolic_pcnn.terms.term import Term
 
 MAX_CELLS = 600_000
 MAX_HALVINGS = 64  # Of each side.

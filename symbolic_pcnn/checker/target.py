@@ -8,13 +8,13 @@ from itertools import combinations, islice
 import sympy as sp
 from flint import fmpq, fmpq_mat, fmpq_poly
 
-from symbolic_pcnn.analysis.continuity import require_defined
-from symbolic_pcnn.analysis.ridge import Ridge
-from symbolic_pcnn.analysis.terms import combination, variable
-from symbolic_pcnn.analysis.translate import to_term
 from symbolic_pcnn.checker.affine import Form, Sides, dot, norm
+from symbolic_pcnn.enclosures.continuity import require_defined
 from symbolic_pcnn.errors import DomainError, LimitError
 from symbolic_pcnn.exact import to_fmpq
+from symbolic_pcnn.functions.ridge import Ridge
+from symbolic_pcnn.terms.term import combination, variable
+from symbolic_pcnn.terms.translate import to_term
 
 _MOST_FACETS = 500  # Leaving facets out only makes the set that is checked larger.
 

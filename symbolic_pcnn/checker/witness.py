@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 
 from flint import fmpq
 
-from symbolic_pcnn.analysis.cells import Cell
 from symbolic_pcnn.checker.affine import Sides, norm
 from symbolic_pcnn.checker.target import Target
+from symbolic_pcnn.enclosures.cells import Cell
 from symbolic_pcnn.exact import to_fmpq
 from symbolic_pcnn.networks.network import PeriodicCNN
 

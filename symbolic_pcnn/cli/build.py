@@ -49,9 +49,9 @@ def build(
       pcnn build "sin(3t)" --direction 1,2,0 --tol 1e-4 -o net.json
       pcnn build "t1*t2" --direction 1,0,0 --direction 0,1,0 --box -1,1
     """
-    from symbolic_pcnn.analysis.ridge import Ridge
     from symbolic_pcnn.builder.build import build as build_certificate
-    from symbolic_pcnn.builder.several import DEFAULT_BUDGET
+    from symbolic_pcnn.builder.several_directions.build import DEFAULT_BUDGET
+    from symbolic_pcnn.functions.ridge import Ridge
     from symbolic_pcnn.networks.files import require_writable, write_whole
     from symbolic_pcnn.parsing.lists import as_rows, list_text
     from symbolic_pcnn.report.build import show_build

@@ -34,8 +34,8 @@ def fourier(
 
     Example: pcnn fourier "cos(2 pi t)" --direction 1,2,0
     """
-    from symbolic_pcnn.analysis.profile import Profile
-    from symbolic_pcnn.analysis.ridge import Ridge
+    from symbolic_pcnn.functions.profile import Profile
+    from symbolic_pcnn.functions.ridge import Ridge
     from symbolic_pcnn.parsing.lists import as_vector, list_text
     from symbolic_pcnn.report.fourier import fourier_data, print_fourier
 
@@ -64,7 +64,7 @@ def distance(
     Example: pcnn distance "cos(2 pi t)" --direction 1,2,0 --lattice 1,0,0
     """
     from symbolic_pcnn.algebra.lattice import Lattice
-    from symbolic_pcnn.analysis.ridge import Ridge
+    from symbolic_pcnn.functions.ridge import Ridge
     from symbolic_pcnn.parsing.lists import as_rows, list_text
     from symbolic_pcnn.report.fourier import distance_data, print_distance
 

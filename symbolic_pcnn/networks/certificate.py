@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any
 
 import sympy as sp
 
-from symbolic_pcnn.analysis.ridge import Ridge
 from symbolic_pcnn.errors import CertificateError, InputError, LimitError
 from symbolic_pcnn.exact import excerpt, rational_text, to_rational
+from symbolic_pcnn.functions.ridge import Ridge
 from symbolic_pcnn.networks import reader
 from symbolic_pcnn.networks.box import Box, as_box
 from symbolic_pcnn.networks.files import PathLike, write_whole

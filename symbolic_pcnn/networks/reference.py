@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from flint import arb, ctx, fmpq
 
-from symbolic_pcnn.analysis.balls import BallFunction
+from symbolic_pcnn.enclosures.balls import BallFunction
 from symbolic_pcnn.exact import to_fmpq
 from symbolic_pcnn.networks import forward
 

@@ -10,7 +10,7 @@ from sympy.core.relational import Relational
 from sympy.logic.boolalg import Boolean, BooleanAtom
 from sympy.polys.polyerrors import NotAlgebraic
 
-from symbolic_pcnn.analysis.balls import BallFunction
+from symbolic_pcnn.enclosures.balls import BallFunction
 from symbolic_pcnn.errors import PcnnError
 from symbolic_pcnn.prover.formulas import mod, relu
 

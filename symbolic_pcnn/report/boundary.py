@@ -14,8 +14,8 @@ from symbolic_pcnn.report.terminal import out, print_json
 
 if TYPE_CHECKING:
     from symbolic_pcnn.builder.folding import DepthComparison
-    from symbolic_pcnn.checker.boundary import BoundaryWitness
     from symbolic_pcnn.networks.certificate import Certificate
+    from symbolic_pcnn.theorems.boundary import BoundaryWitness
 
 _FOLDING_NOTE = """\
 The table comes from formulas; --m builds and certifies a network.

@@ -14,9 +14,9 @@ from symbolic_pcnn.report.terminal import out
 
 if TYPE_CHECKING:
     from symbolic_pcnn.checker.check import CheckResult
-    from symbolic_pcnn.checker.lower_bound import LowerBound
     from symbolic_pcnn.checker.numeric import NumericRun
     from symbolic_pcnn.networks.certificate import Certificate
+    from symbolic_pcnn.theorems.lower_bound import LowerBound
 
 _COLOURS = {"certified": "green", "refuted": "red", "undecided": "yellow"}
 _DOWN, _UP = decimal.ROUND_FLOOR, decimal.ROUND_CEILING

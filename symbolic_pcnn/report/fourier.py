@@ -10,13 +10,13 @@ from typing import Any
 import sympy as sp
 
 from symbolic_pcnn.algebra.lattice import Lattice
-from symbolic_pcnn.analysis.fourier.constants import real_and_imaginary, sharp_ball
-from symbolic_pcnn.analysis.fourier.integral import CertifiedIntegral
-from symbolic_pcnn.analysis.fourier.series import NonzeroCoefficients
-from symbolic_pcnn.analysis.profile import Profile
-from symbolic_pcnn.analysis.ridge import Ridge
 from symbolic_pcnn.errors import InputError
 from symbolic_pcnn.exact import excerpt, whole_number
+from symbolic_pcnn.fourier.constants import real_and_imaginary, sharp_ball
+from symbolic_pcnn.fourier.integral import CertifiedIntegral
+from symbolic_pcnn.fourier.series import NonzeroCoefficients
+from symbolic_pcnn.functions.profile import Profile
+from symbolic_pcnn.functions.ridge import Ridge
 from symbolic_pcnn.parsing.formula import formula_text
 from symbolic_pcnn.report.terminal import out
 

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 import symbolic_pcnn.builder.build as building
 from symbolic_pcnn import Certificate, Ridge, build
-from symbolic_pcnn.builder.tube import fewest_segments
+from symbolic_pcnn.builder.one_direction.tube import fewest_segments
 from symbolic_pcnn.errors import BuildError, DomainError, InputError, LimitError
 
 

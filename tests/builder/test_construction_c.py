@@ -5,9 +5,9 @@ from itertools import product
 import pytest
 import sympy as sp
 
-from symbolic_pcnn.builder.construction_c import ConstructionC
+from symbolic_pcnn.builder.several_directions.construction_c import ConstructionC
+from symbolic_pcnn.builder.several_directions.strings import MAX, MIN, MaxMinString
 from symbolic_pcnn.builder.simulation import layers_of_form_5, layers_of_three_taps
-from symbolic_pcnn.builder.strings import MAX, MIN, MaxMinString
 from symbolic_pcnn.errors import InputError, SingularError
 from symbolic_pcnn.networks.network import PeriodicCNN
 

@@ -5,7 +5,7 @@ import pytest
 import sympy as sp
 
 from symbolic_pcnn import Ridge, build
-from symbolic_pcnn.builder import string_search
+from symbolic_pcnn.builder.several_directions import string_search
 from symbolic_pcnn.errors import BuildError, DomainError, InputError, LimitError
 from symbolic_pcnn.networks.box import as_box
 

@@ -6,11 +6,11 @@ import sympy as sp
 from hypothesis import given
 from hypothesis import strategies as st
 
-from symbolic_pcnn.builder.covering import Covering
-from symbolic_pcnn.builder.exact_strings import exact_string
 from symbolic_pcnn.builder.floats import float_function
-from symbolic_pcnn.builder.mesh import polytope, positive_part, volumes
-from symbolic_pcnn.builder.zonotope import Zonotope
+from symbolic_pcnn.builder.several_directions.covering import Covering
+from symbolic_pcnn.builder.several_directions.exact_strings import exact_string
+from symbolic_pcnn.builder.several_directions.mesh import polytope, positive_part, volumes
+from symbolic_pcnn.builder.several_directions.zonotope import Zonotope
 from symbolic_pcnn.networks.box import as_box
 from symbolic_pcnn.parsing.formula import parse_formula
 

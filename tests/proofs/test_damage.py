@@ -5,7 +5,8 @@ import shutil
 import pytest
 
 from symbolic_pcnn import Circulant, Lattice, Profile
-from symbolic_pcnn.builder import folding, layer_rules
+from symbolic_pcnn.builder import folding
+from symbolic_pcnn.builder.one_direction import layer_rules
 from symbolic_pcnn.prover import verify
 from symbolic_pcnn.prover.scripts import PAPER, paper_index
 

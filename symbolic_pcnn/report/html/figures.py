@@ -15,10 +15,10 @@ from matplotlib.figure import Figure
 
 from symbolic_pcnn.algebra.circulant import Circulant
 from symbolic_pcnn.algebra.lattice import Lattice
-from symbolic_pcnn.analysis.ridge import Ridge
 from symbolic_pcnn.builder.build import build
-from symbolic_pcnn.builder.construction_a import ridge_network
 from symbolic_pcnn.builder.floats import float_function
+from symbolic_pcnn.builder.one_direction.construction_a import ridge_network
+from symbolic_pcnn.functions.ridge import Ridge
 from symbolic_pcnn.networks.network import PeriodicCNN
 from symbolic_pcnn.prover.verdicts import Result
 

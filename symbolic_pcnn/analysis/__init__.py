@@ -1,1 +1,0 @@
-"""Profiles and ridge functions: Fourier coefficients and certified enclosures."""

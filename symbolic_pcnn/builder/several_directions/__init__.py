@@ -1,0 +1,1 @@
+"""Searches for a max-min string near a function, and turns that into a network."""

@@ -1,0 +1,1 @@
+"""Certified bounds on terms: intervals, Taylor models, domains and sup norms."""

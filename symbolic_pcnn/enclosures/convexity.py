@@ -1,0 +1,77 @@
+"""A convex term lies above each of its tangent planes, however far from where it touches.
+
+A cone such as the norm touches a plane along a whole ray, which would take very many cells.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from operator import mul, sub
+
+from flint import arb, arb_mat, fmpq
+
+from symbolic_pcnn.enclosures.balls import smooth_values
+from symbolic_pcnn.enclosures.cells import Cell
+from symbolic_pcnn.enclosures.envelopes import Envelopes, Plane, derivatives
+from symbolic_pcnn.terms.term import Term, number
+
+_NEWTON_STEPS = 16
+_HALF = number(fmpq(1, 2))
+
+
+def planes_below(term: Term, slope: Sequence[arb], local: Envelopes) -> Iterator[Plane]:
+    """Tangent planes whose slopes approach `slope`; none unless the term is convex everywhere."""
+    if term.has_switch or not _bends(term, 1):
+        return
+    k, size = len(slope), sum(local.radii)
+    first, second, pairs = derivatives(term, k)
+    point = [(c + p * size / 3).mid() for c, p in zip(local.centre, slope, strict=True)]
+    for _ in range(_NEWTON_STEPS):
+        values, curvatures = smooth_values(first, point), smooth_values(second, point)
+        if not values or not curvatures:
+            return
+        value, *gradient = map(arb, values)
+        yield Plane(value + sum(map(mul, gradient, map(sub, local.centre, point))), gradient)
+        missing = list(map(sub, slope, gradient))
+        damping, hessian = sum(map(abs, missing)) / size, arb_mat(k, k)
+        for (i, j), curvature in zip(pairs, curvatures[1:], strict=True):
+            hessian[i, j] = hessian[j, i] = curvature + damping * (i == j)
+        step = hessian.solve(arb_mat(k, 1, missing), nonstop=True).entries()
+        point = [(a + b).mid() for a, b in zip(point, step, strict=True)]
+
+
+def _bends(term: Term, way: int) -> bool:
+    """Whether `way * term` is a sum of affine terms, their even powers, and norms."""
+    if term.op == "variable" or term.is_constant:
+        return True
+    if term.op == "add":
+        return all(_bends(arg, way) for arg in term.args)
+    if scaled := _scaled(term):
+        return _bends(scaled[1], way * scaled[0])
+    if term.op == "power":
+        return way > 0 and term.args[1] is _HALF and _is_sum_of_squares(term.args[0])
+    return way > 0 and _is_even_power(term)
+
+
+def _is_sum_of_squares(term: Term) -> bool:
+    if term.is_constant:
+        return Cell.at().range(term).lo >= 0
+    if term.op == "add":
+        return all(map(_is_sum_of_squares, term.args))
+    if scaled := _scaled(term):
+        return scaled[0] > 0 and _is_sum_of_squares(scaled[1])
+    return _is_even_power(term) and term.value == 2
+
+
+def _is_even_power(term: Term) -> bool:
+    """Of an affine term, which is one that bends both ways."""
+    is_even = term.op == "pow" and term.value > 0 and term.value % 2 == 0
+    return is_even and _bends(term.args[0], 1) and _bends(term.args[0], -1)
+
+
+def _scaled(term: Term) -> tuple[int, Term] | None:
+    """For a constant times a term: the constant's sign, and that term."""
+    for factor, rest in (term.args, term.args[::-1]) if term.op == "mul" else ():
+        if factor.is_constant and (signs := Cell.at().range(factor).signs()) in ({1}, {-1}):
+            return signs.pop(), rest
+    return None

@@ -1,0 +1,91 @@
+"""The SymPy number that stands for an integral with no closed form."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import sympy as sp
+from flint import arb
+from mpmath.libmp import from_man_exp
+from sympy.core.evalf import evalf_table, scaled_zero
+
+from symbolic_pcnn.fourier.constants import Enclosed, sharp_ball
+from symbolic_pcnn.fourier.quadrature import arms_of, fourier_integral
+
+# How far below 1 a value is followed before it is reported as a bound. Cusps cost far more.
+MAX_EXTRA_BITS = 2048
+MAX_EXTRA_BITS_AT_CUSPS = 128
+
+
+class CertifiedIntegral(Enclosed):
+    """∫₀¹ f(t)·cos(2πmt - πk/2) dt, for the arguments (Lambda(t, f), m, k) with k = 0 or 1.
+
+    `evalf` gives digits that Arb has certified. Where it finds none, as for a value that is
+    zero, the result is a bound on the size in SymPy's own notation, such as `0.e-60`.
+    """
+
+    is_commutative = True
+    is_real = True
+
+    def __new__(cls, function: sp.Lambda, m: sp.Expr, is_sine: sp.Integer) -> sp.Expr:
+        return sp.S.Zero if is_sine and m == 0 else super().__new__(cls, function, m, is_sine)
+
+    @property
+    def is_number(self) -> bool:
+        return not self.free_symbols
+
+    def ball(self, bits: int) -> arb:
+        function, m, is_sine = self.args
+        # Rounding up lets nearby requests share one integration.
+        value = fourier_integral(function.expr, *function.variables, int(m), -(-bits // 64) * 64)
+        return value.imag.neg(exact=True) if is_sine else value.real
+
+    def extra_bits(self) -> int:
+        function = self.args[0]
+        arms = arms_of(function.expr, *function.variables)
+        is_rough = any(arm.germ or arm.term.has_switch for arm in arms)
+        return MAX_EXTRA_BITS_AT_CUSPS if is_rough else MAX_EXTRA_BITS
+
+    def _evalf_with_accuracy(self, bits: int, _options: Any) -> tuple[Any, None, int, None]:
+        if not self.args[1].is_Integer:
+            raise NotImplementedError  # SymPy then leaves the expression as it is.
+        ball = sharp_ball(self, bits + 4)
+        if ball.is_zero():
+            return None, None, bits, None
+        if ball.contains(0):
+            mantissa, exponent = map(int, ball.abs_upper().man_exp())
+            size, accuracy = scaled_zero(exponent + mantissa.bit_length())
+            return scaled_zero(size), None, accuracy, None
+        accuracy = max(1, min(bits, ball.rel_accuracy_bits()))
+        return from_man_exp(*map(int, ball.mid().man_exp()), bits + 4, "n"), None, accuracy, None
+
+    def _eval_evalf(self, bits: int) -> sp.Expr | None:
+        return self.evalf(bits // 3 + 1) if self.args[1].is_Integer else None
+
+    def _eval_is_extended_positive(self) -> bool | None:
+        ball = self.ball(64) if self.args[1].is_Integer else arb.nan()
+        return True if ball > 0 else False if ball < 0 else None
+
+    def _eval_is_extended_negative(self) -> bool | None:
+        is_positive = self._eval_is_extended_positive()
+        return None if is_positive is None else not is_positive
+
+    def _eval_simplify(self, **_options: Any) -> sp.Expr:
+        return self
+
+    def _integrand(self) -> tuple[sp.Expr, tuple[sp.Expr, int, int]]:
+        function, m, is_sine = self.args
+        (t,) = function.variables
+        return function.expr * (sp.sin if is_sine else sp.cos)(2 * sp.pi * m * t), (t, 0, 1)
+
+    def _sympystr(self, printer: Any) -> str:
+        return f"CertifiedIntegral({', '.join(map(printer._print, self._integrand()))})"
+
+    def _latex(self, printer: Any) -> Any:
+        return printer._print(sp.Integral(*self._integrand()))
+
+    _pretty = _latex
+
+
+# Only through this table can a number tell SymPy how many of its digits are right.
+evalf_table[CertifiedIntegral] = CertifiedIntegral._evalf_with_accuracy

@@ -1,0 +1,1 @@
+"""Profiles and ridge functions: the SymPy face of a term."""

@@ -1,0 +1,1 @@
+"""Formulas as terms of our own."""

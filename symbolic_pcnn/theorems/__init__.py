@@ -1,0 +1,1 @@
+"""Theorem D as tools: boundary points, and errors that no network can beat."""

@@ -1,0 +1,195 @@
+"""Theorem D as a tool: an error that no periodic CNN can beat on a given target.
+
+A network of width d takes its largest value over a box on the boundary. So if the target is
+higher at some point than anywhere on the boundary, every network misses by half of that gap.
+The same holds for a point that is lower.
+"""
+
+from __future__ import annotations
+
+import heapq
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import count
+from typing import Any
+
+import sympy as sp
+from flint import ctx, fmpq, fmpq_mat
+
+from symbolic_pcnn.enclosures.cells import Cell
+from symbolic_pcnn.enclosures.continuity import require_defined
+from symbolic_pcnn.enclosures.envelopes import Envelopes
+from symbolic_pcnn.enclosures.intervals import INFINITY, RANGES, End, round_down, round_up
+from symbolic_pcnn.errors import InputError
+from symbolic_pcnn.exact import excerpt, rational_text, to_fmpq, to_sympy, whole_number
+from symbolic_pcnn.functions.profile import Profile
+from symbolic_pcnn.functions.ridge import Ridge
+from symbolic_pcnn.networks.box import as_box
+from symbolic_pcnn.parsing.lists import as_rows
+from symbolic_pcnn.terms.term import Term, apply, combination, number, variable
+from symbolic_pcnn.terms.translate import to_term
+
+MAX_BOUND_DIMENSION = 64
+MAX_BOUND_WORK = 40_000  # Cells in each search, times the dimension.
+_CLIMBS = 120
+
+
+@dataclass(frozen=True, repr=False)
+class LowerBound:
+    """Every periodic CNN of the box's dimension misses the target somewhere by `bound` or more.
+
+    For `extreme` "max", the target is at least `inside` at `point` and at most `boundary` on
+    the whole boundary; for "min" it is the other way round. If no gap was found, `bound` is 0
+    and the rest is None.
+    """
+
+    bound: sp.Rational
+    extreme: str | None = None
+    point: tuple[sp.Rational, ...] | None = None
+    inside: sp.Rational | None = None
+    boundary: sp.Rational | None = None
+
+    def __repr__(self) -> str:
+        point = f", point=({', '.join(map(rational_text, self.point))})" if self.point else ""
+        return f"LowerBound(bound={rational_text(self.bound)}{point})"
+
+    def _repr_latex_(self) -> str:
+        return rf"$\sup |\mathrm{{net}} - f| \ge {rational_text(self.bound)}$"
+
+
+def error_lower_bound(target: Any, box: Any = None, tolerance: Any = "1e-9") -> LowerBound:
+    """A certified lower bound on the sup error of every periodic CNN of width d, at any depth.
+
+    The target is a Ridge, or a formula in x1..xd; then d is the number of intervals in the box,
+    or else the largest index. The search aims at half the true gap, less the tolerance. When
+    it runs out of work the bound is weaker, and still valid.
+
+    >>> error_lower_bound("sin(pi x1)^2 sin(pi x2)^2")
+    LowerBound(bound=1/2, point=(1/2, 1/2))
+    """
+    tolerance = to_fmpq(tolerance)
+    if tolerance <= 0:
+        raise InputError(f"the tolerance must be positive, got {excerpt(tolerance)}")
+    term, d, rank = _ridge_term(target) if isinstance(target, Ridge) else _formula_term(target, box)
+    sides = [(to_fmpq(lo), to_fmpq(hi)) for lo, hi in as_box(box, d)]
+    best = LowerBound(sp.S.Zero)
+    if rank < d:  # The target is constant along lines, and these reach the boundary.
+        return best
+    whole_number(d, "the dimension", 2, MAX_BOUND_DIMENSION)
+    require_defined(term, [f"x{i + 1}" for i in range(d)], sides)
+    with ctx.workprec(256 + tolerance.height_bits()):
+        for extreme, sign in (("max", 1), ("min", -1)):
+            point, inside, boundary = _gap(term * sign, Cell(sides), tolerance)
+            if not boundary < inside:
+                continue
+            unit = _decimal_unit(min(tolerance, inside - boundary) / 100)
+            inside, boundary = _shortened(inside, unit), -_shortened(-boundary, unit)
+            if (bound := to_sympy((inside - boundary) / 2)) > best.bound:
+                values = to_sympy(sign * inside), to_sympy(sign * boundary)
+                best = LowerBound(bound, extreme, tuple(map(to_sympy, point)), *values)
+    return best
+
+
+def _decimal_unit(size: fmpq) -> fmpq:
+    """A power of ten that is at most `size`."""
+    return fmpq(1, 10 ** len(str((1 / size).ceil())))
+
+
+def _shortened(value: fmpq, unit: fmpq) -> fmpq:
+    """The multiple of `unit` next below, unless the value is as short already."""
+    return value if value.q <= unit.q else (value / unit).floor() * unit
+
+
+def _ridge_term(ridge: Ridge) -> tuple[Term, int, int]:
+    rows = [list(map(to_fmpq, row)) for row in ridge.directions]
+    terms = dict(zip(ridge._variables, map(combination, rows), strict=True))
+    return to_term(ridge.profile._expr, terms), ridge.dimension, fmpq_mat(rows).rank()
+
+
+def _formula_term(formula: Any, box: Any) -> tuple[Term, int, int]:
+    expr, indices = Profile(formula)._expr, {}
+    for symbol in sorted(expr.free_symbols, key=str):
+        if not re.fullmatch("x[1-9][0-9]{0,4}", symbol.name):
+            raise InputError(f"the formula uses {symbol}, but its variables must be x1, x2, ...")
+        indices[symbol] = int(symbol.name[1:])
+    d = max([2, *indices.values(), 0 if box is None else len(as_rows(box))])
+    return to_term(expr, {s: variable(i - 1) for s, i in indices.items()}), d, len(indices)
+
+
+def _gap(term: Term, box: Cell, tolerance: fmpq) -> tuple[Sequence[fmpq], End, End]:
+    """A point, a lower bound on the term there, and an upper bound on the whole boundary."""
+    point, _ = _highest([(term, box)], box, tolerance, INFINITY)
+    point = _climb(term, point, box, tolerance)
+    inside = _height(_fixed(term, dict(enumerate(point))), point)
+    faces = [
+        (_fixed(term, {i: end}), Cell([*box.sides[:i], (end, end), *box.sides[i + 1 :]]))
+        for i, side in enumerate(box.sides)
+        for end in side
+    ]
+    return point, inside, _highest(faces, box, tolerance, inside)[1]
+
+
+def _highest(
+    parts: list[tuple[Term, Cell]], box: Cell, tolerance: fmpq, enough: End
+) -> tuple[Sequence[fmpq], End]:
+    """The highest point seen, and an upper bound everywhere. Stops early at `enough`."""
+    heap: list[tuple[End, int, Term, Cell]] = []
+    best, point, order = -INFINITY, box.centre, count()
+    for _ in range(MAX_BOUND_WORK // len(box.sides) // 2):
+        for term, cell in parts:
+            if (height := _height(term, cell.centre)) > best:
+                best, point = height, cell.centre
+            upper = round_up(cell.range(term).hi)
+            if upper > best + tolerance:
+                local = Envelopes(cell)
+                envelope = local.above(cell.branch(term), fmpq(1))
+                peak = max(min(plane.peak(local.radii) for plane in low) for low in envelope)
+                upper = min(upper, round_up(peak))
+            heapq.heappush(heap, (-upper, -next(order), term, cell))
+        upper = -heap[0][0]
+        if upper <= best + tolerance or best >= enough:
+            break
+        _, _, term, cell = heapq.heappop(heap)
+        axis, _ = cell.widest(box.sides)
+        parts = [(term, half) for half in cell.halves(axis, cell.centre[axis])]
+    return point, upper
+
+
+def _climb(term: Term, point: Sequence[fmpq], box: Cell, tolerance: fmpq) -> Sequence[fmpq]:
+    """Steps uphill along the axes, which finds a summit where bisection runs out of cells."""
+    best, share = _height(term, point), fmpq(1, 4)
+    for _ in range(_CLIMBS):
+        before = best
+        for axis, (lo, hi) in enumerate(box.sides):
+            for way in (share, -share):
+                moved = [*point[:axis], point[axis] + way * (hi - lo), *point[axis + 1 :]]
+                if (
+                    lo < moved[axis] < hi
+                    and (height := _height(term, moved)) > best + tolerance / 256
+                ):
+                    best, point = height, moved
+        share /= 1 if best > before else 2
+        if share < tolerance:
+            break
+    return point
+
+
+def _height(term: Term, point: Sequence[fmpq]) -> End:
+    return round_down(Cell.at(*point).value(term).lo)
+
+
+def _fixed(term: Term, values: dict[int, fmpq]) -> Term:
+    """The term with some variables set. Parts such as sin(pi) become the fractions they are."""
+
+    def folded(op: str, *args: Any) -> Term:
+        part = args[0] ** args[1] if op == "pow" else apply(op, *args)
+        if not part.is_constant or Cell.at().fault(part):
+            return part
+        exact = Cell.at().exact(part)
+        return number(to_fmpq(exact)) if exact.is_Rational else part
+
+    inputs = [number(values[i]) if i in values else variable(i) for i in range(MAX_BOUND_DIMENSION)]
+    rules = {op: partial(folded, op) for op in RANGES}
+    return term.program.run({**rules, "number": number}, inputs)[0]
