@@ -10,7 +10,7 @@ from math import gcd
 from typing import Any, NamedTuple
 
 import sympy as sp
-from flint import acb, acb_poly, arb, ctx, fmpq, fmpq_poly
+from flint import acb, acb_poly, arb, fmpq, fmpq_poly
 from mpmath.libmp import from_man_exp
 
 from symbolic_pcnn.algebra import radicals
@@ -18,6 +18,7 @@ from symbolic_pcnn.algebra.roots import FIRST_PRECISION, Coefficients, roots_of
 from symbolic_pcnn.algebra.symbolic import convolve
 from symbolic_pcnn.algebra.value import text
 from symbolic_pcnn.exact import to_fmpq, to_sympy
+from symbolic_pcnn.precision import precision
 
 _LARGEST_EXPANDED = 4  # Pieces; a longer product of sums would swell.
 _LARGEST_LOWERED_POWER = 12
@@ -71,7 +72,7 @@ class Divisor:
 
     def balls(self, bits: int) -> list[arb]:
         """The taps, from roots that have so many correct bits."""
-        with ctx.workprec(bits):
+        with precision(bits):
             return [c.real for c in (_product(self.pieces, bits) * self.rational).coeffs()]
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -151,7 +152,7 @@ def _degree(pieces: Pieces) -> int:
 
 @lru_cache(maxsize=1024)
 def _product(pieces: Pieces, bits: int) -> acb_poly:
-    with ctx.workprec(bits):
+    with precision(bits):
         return acb_poly.from_roots([root for piece in pieces for root in piece.roots(bits)])
 
 
@@ -173,7 +174,7 @@ def _is_small_cubic(coefficients: Coefficients) -> bool:
 
 def _cosine(piece: Piece, order: int) -> sp.Expr:
     """The real part of a root of unity."""
-    with ctx.workprec(FIRST_PRECISION):
+    with precision(FIRST_PRECISION):
         turns = piece.roots(FIRST_PRECISION)[0].arg() * order / (2 * arb.pi())
     return sp.cos(2 * sp.pi * round(float(turns)) / order)  # A whole number, to 40 bits.
 
@@ -214,7 +215,7 @@ def _rotation_order(pieces: Pieces, bits: int) -> int:
     counts = Counter(piece.root for piece in pieces)
     every = [(r, counts[i]) for i in range(roots.count) for r in roots.with_conjugate(i, bits)]
     for q in reversed(sp.divisors(gcd(roots.polynomial.deflation()[1], _degree(pieces)))):
-        with ctx.workprec(bits):
+        with precision(bits):
             turn = acb(fmpq(2, q)).exp_pi_i()
             turned = [(root * turn, count) for root, count in every if count]
         # Each turned root is a root again, so it is one of those whose balls it meets.

@@ -8,7 +8,7 @@ from functools import cached_property, reduce
 from operator import mul
 from typing import Any
 
-from flint import acb, arb, arb_poly, ctx, fmpq, fmpq_poly, fmpz
+from flint import acb, arb, arb_poly, fmpq, fmpq_poly, fmpz
 
 from symbolic_pcnn.algebra.divisor import Divisor, Piece
 from symbolic_pcnn.algebra.filter import MAX_DEGREE, Filter
@@ -17,6 +17,7 @@ from symbolic_pcnn.algebra.roots import FIRST_PRECISION, Coefficients, roots_of
 from symbolic_pcnn.algebra.value import Value, latex
 from symbolic_pcnn.errors import InputError, LimitError
 from symbolic_pcnn.exact import ball_bounds, to_fmpq, whole_number
+from symbolic_pcnn.precision import precision
 
 MAX_FACTORED_DEGREE = 4096
 MAX_DIGITS = 100_000
@@ -165,7 +166,7 @@ def _round(factor: Filter, digits: int) -> fmpq_poly:
     assert factor._divisor is not None
     bits = math.ceil(digits * math.log2(10)) + 32
     balls = factor._divisor.balls(bits)
-    with ctx.workprec(bits):
+    with precision(bits):
         return fmpq_poly(
             [
                 to_fmpq(tap) if tap.is_Rational else _decimal(ball, digits)
@@ -183,10 +184,10 @@ def _decimal(ball: arb, digits: int) -> fmpq:
 
 def _missing_digits(factors: Sequence[fmpq_poly], target: fmpq_poly, allowed: fmpq) -> int:
     """0 if the product is certainly close enough to the target, or else the digits it lacks."""
-    with ctx.workprec(FIRST_PRECISION):
+    with precision(FIRST_PRECISION):
         growth = reduce(mul, (arb(sum(map(abs, factor.coeffs()))) for factor in factors))
         bits = math.ceil(float((growth / allowed).log_base(2))) + 64
-    with ctx.workprec(bits):
+    with precision(bits):
         error = reduce(mul, map(arb_poly, factors)) - arb_poly(target)
         excess = reduce(arb.max, (tap.abs_upper() for tap in error.coeffs()), arb(0)) / allowed
         return 0 if excess <= 1 else math.ceil(float(excess.log_base(10))) + 1

@@ -55,10 +55,10 @@ def isolate(p: BallPolynomial) -> tuple[list[acb], list[acb], int]:
     Each box holds exactly one root. The polynomial must not vanish at 0.
     """
     bits = 128
-    with ctx.workprec(bits):
+    with precision(bits):
         points = _first_guesses(acb_poly(p.exact).coeffs())
     while True:
-        with ctx.workprec(bits):
+        with precision(bits):
             _polish(p, points)
             boxes = [p.box(x, _ROOM) for x in points]
             # Each of the n boxes holds a root. If they are disjoint, each holds just one.
@@ -69,7 +69,7 @@ def isolate(p: BallPolynomial) -> tuple[list[acb], list[acb], int]:
             if not crowds and all(sum(map(mirror.overlaps, boxes)) == 1 for mirror in mirrors):
                 return real, [b for b in boxes if b.imag > 0], bits
         bits *= 2
-        with ctx.workprec(bits):
+        with precision(bits):
             for crowd in crowds:
                 _zoom(acb_poly(p.exact), points, crowd)
 

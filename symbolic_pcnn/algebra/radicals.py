@@ -6,10 +6,11 @@ from functools import lru_cache
 from itertools import combinations
 
 import sympy as sp
-from flint import acb_poly, arb, arb_poly, ctx, fmpq_poly, fmpz_poly
+from flint import acb_poly, arb, arb_poly, fmpq_poly, fmpz_poly
 
 from symbolic_pcnn.algebra.roots import Coefficients, roots_of
 from symbolic_pcnn.exact import to_sympy
+from symbolic_pcnn.precision import precision
 
 # Past these sizes radicals are unreadable, and SymPy loses digits when it evaluates them.
 _LARGEST_DEGREE = 8
@@ -24,7 +25,7 @@ def is_small(coefficients: Coefficients) -> bool:
 
 def in_radicals(coefficients: Coefficients, size: int, k: int, tap: arb) -> sp.Expr | None:
     """Tap k of a monic factor with `size` distinct roots, given a ball around that tap."""
-    with ctx.workprec(PRECISION):
+    with precision(PRECISION):
         candidates = _minimal_polynomials(coefficients, size, k)
         vanishing = [p for p in candidates if arb_poly(p)(tap).contains(0)]
         return _solve(vanishing[0], tap) if len(vanishing) == 1 else None

@@ -5,9 +5,10 @@ from __future__ import annotations
 from functools import lru_cache
 from itertools import pairwise
 
-from flint import acb, arb, ctx, fmpq, fmpz_poly
+from flint import acb, arb, fmpq, fmpz_poly
 
 from symbolic_pcnn.algebra.isolation import BallPolynomial, isolate
+from symbolic_pcnn.precision import precision
 
 Coefficients = tuple[int, ...]
 
@@ -41,11 +42,11 @@ class Roots:
     def ball(self, k: int, bits: int) -> acb:
         """Root k with at least so many correct bits, by Newton's iteration."""
         if self.polynomial.degree() == 1:
-            with ctx.workprec(bits + 2):
+            with precision(bits + 2):
                 return acb(fmpq(-self.polynomial[0], self.polynomial[1]))
         x, spare = self._balls[k].mid(), self._spare_bits
         while (known := self._balls[k].rel_accuracy_bits()) < bits:
-            with ctx.workprec(min(2 * max(known, 0), bits) + spare):
+            with precision(min(2 * max(known, 0), bits) + spare):
                 x = (x - self._p.value(x) / self._p.slope(x)).mid()
                 ball = self._p.box(x)
             # The new ball holds some root, and the region holds no root but ours.
@@ -64,7 +65,7 @@ class Roots:
         bits = 32
         while True:
             balls = {k: self.ball(k, bits) for k in numbers}
-            with ctx.workprec(bits + self._spare_bits):
+            with precision(bits + self._spare_bits):
                 keys = {k: ball.real + arb.pi() * ball.imag for k, ball in balls.items()}
             order = sorted(numbers, key=lambda k: keys[k].mid())
             if all(keys[low] < keys[high] for low, high in pairwise(order)):

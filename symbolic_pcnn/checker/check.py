@@ -9,7 +9,7 @@ from itertools import chain, islice
 from typing import NoReturn
 
 import sympy as sp
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 
 from symbolic_pcnn.checker import witness
 from symbolic_pcnn.checker.affine import affine_stage, on_grid
@@ -26,6 +26,7 @@ from symbolic_pcnn.exact import excerpt, to_fmpq, to_sympy
 from symbolic_pcnn.networks.certificate import Certificate
 from symbolic_pcnn.networks.files import PathLike
 from symbolic_pcnn.networks.rational import RationalNetwork
+from symbolic_pcnn.precision import precision
 
 _TOO_CLOSE = (
     "within the limits on work, the error was shown neither to stay within the bound nor to "
@@ -91,7 +92,7 @@ def check(certificate: Certificate | PathLike, progress: Progress | None = None)
         if not isinstance(certificate, str) and not hasattr(certificate, "__fspath__"):
             raise InputError(f"expected a certificate or its path, got {excerpt(certificate)}")
         certificate = Certificate.load(certificate)
-    with ctx.workprec(128):
+    with precision(128):
         return _Check(certificate, progress).run()
 
 
@@ -170,7 +171,7 @@ class _Check:
             if self._error_at(x) > self.bound:
                 self.suspects.append(x)
                 raise UndecidedError(_TOO_CLOSE)
-        with ctx.workprec(self.bits // 2):
+        with precision(self.bits // 2):
             search = StringSearch(self.target, string, self.bound)
             self._require_room(search.slack)
             search.run(self.progress)
@@ -205,7 +206,7 @@ class _Check:
         """A lower bound on the error at x, or 0 if the target is not shown to be defined there."""
         output, t = self.network.evaluate(x), self.target.variables_at(x)
         for bits in (self.bits, 4 * self.bits, MAX_PRECISION // 4):
-            with ctx.workprec(bits):
+            with precision(bits):
                 if (point := Cell.at(*t)).fault(self.target.term):
                     return fmpq(0)
                 error = absolute(add(point.value(self.target.term), Interval(-output, -output)))

@@ -17,6 +17,7 @@ from symbolic_pcnn.enclosures.balls import smooth_values
 from symbolic_pcnn.enclosures.intervals import RANGES, Interval, hull, is_finite
 from symbolic_pcnn.enclosures.taylor import taylor_range
 from symbolic_pcnn.exact import to_sympy
+from symbolic_pcnn.precision import precision
 from symbolic_pcnn.terms.term import ONE, PI, ZERO, Rules, Term, apply, number
 
 MAX_PRECISION = 65_536
@@ -226,7 +227,7 @@ class Cell:
 
     def _point_signs(self, term: Term) -> frozenset[int]:
         for bits in (2 * ctx.prec, 16 * ctx.prec):
-            with ctx.workprec(min(bits, MAX_PRECISION)):
+            with precision(min(bits, MAX_PRECISION)):
                 value = Cell(self.sides).range(term)
             if len(value.signs()) == 1 or not all(map(is_finite, value)):
                 break

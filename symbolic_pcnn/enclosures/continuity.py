@@ -6,11 +6,12 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 import sympy as sp
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 
 from symbolic_pcnn.enclosures.cells import Cell, split_point
 from symbolic_pcnn.errors import DomainError, LimitError
 from symbolic_pcnn.exact import to_fmpq
+from symbolic_pcnn.precision import precision
 from symbolic_pcnn.terms.term import Term, variable
 from symbolic_pcnn.terms.translate import to_term
 
@@ -45,7 +46,7 @@ def require_continuous(
     require_defined(to_term(expr, variables), variables, sides)
     for line in _lines(sides):
         along = {v: variable(0) * step + at for v, (at, step) in zip(variables, line, strict=True)}
-        with ctx.workprec(_precision(sides)):
+        with precision(_precision(sides)):
             jump = _find_jump(to_term(expr, along))
         if jump is not None:
             point = [at + step * jump.centre[0] for at, step in line]
@@ -55,7 +56,7 @@ def require_continuous(
 def require_defined(term: Term, variables: Sequence[Any], sides: Sides) -> None:
     """Proves that the term has a real value at every point of the box, or raises."""
     pending = [Cell(sides), *_corners(Cell(sides))]
-    with ctx.workprec(_precision(sides)):
+    with precision(_precision(sides)):
         for _ in range(MAX_DOMAIN_CELLS):
             if not pending:
                 return

@@ -24,6 +24,7 @@ from symbolic_pcnn.enclosures.intervals import (
 from symbolic_pcnn.enclosures.taylor import range_with_remainder, taylor_range
 from symbolic_pcnn.errors import InputError, UndecidedError
 from symbolic_pcnn.exact import excerpt, rational_text, to_fmpq, to_sympy
+from symbolic_pcnn.precision import precision
 from symbolic_pcnn.terms.term import Term, less_line, number
 from symbolic_pcnn.terms.translate import to_term
 
@@ -100,7 +101,7 @@ class DistanceSearch:
         self._count = 0
 
     def run(self, pieces: Sequence[Piece], progress: Progress | None = None) -> None:
-        with ctx.workprec(128):
+        with precision(128):
             for done, piece in enumerate(pieces):
                 if progress and done % 256 == 0:
                     progress("bounding the error", done, len(pieces))

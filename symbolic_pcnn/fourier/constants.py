@@ -8,12 +8,13 @@ from functools import lru_cache
 from typing import Any
 
 import sympy as sp
-from flint import arb, ctx, fmpq, fmpz_poly
+from flint import arb, fmpq, fmpz_poly
 
 from symbolic_pcnn.enclosures.balls import BallFunction
 from symbolic_pcnn.errors import UndecidedError
 from symbolic_pcnn.exact import ball_bounds, excerpt, to_fmpq
 from symbolic_pcnn.parsing.formula import formula_text
+from symbolic_pcnn.precision import precision
 
 MAX_SIGN_BITS = 1 << 18
 _MAX_MULTIPLE_ANGLE = 400
@@ -43,7 +44,7 @@ class Enclosed(sp.Expr):
 @lru_cache(maxsize=8192)
 def enclose(constant: sp.Expr, bits: int) -> arb:
     """A ball around a real constant, computed with so many bits."""
-    with ctx.workprec(bits):
+    with precision(bits):
         if constant.is_Rational:
             return arb(to_fmpq(constant))
         atoms = list(constant.atoms(sp.CRootOf, Enclosed))

@@ -11,7 +11,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import sympy as sp
-from flint import arb, ctx
+from flint import arb
 
 from symbolic_pcnn.enclosures.cells import Cell, split_point
 from symbolic_pcnn.errors import DomainError, UndecidedError
@@ -27,6 +27,7 @@ from symbolic_pcnn.fourier.zeros import (
     require_few,
     sign_changes,
 )
+from symbolic_pcnn.precision import precision
 from symbolic_pcnn.terms.translate import to_term
 
 _SWITCHES = (sp.Abs, sp.sign, sp.Heaviside, sp.Max, sp.Min, sp.floor, sp.Piecewise)
@@ -190,7 +191,7 @@ class _Cutter:
 
     def _sample(self, expr: sp.Expr, span: Span) -> sp.Expr:
         point = point_inside(span)
-        with ctx.workprec(128):
+        with precision(128):
             if Cell.at(to_fmpq(point)).fault(to_term(expr, [self.t])):
                 raise UndecidedError("the argument may be undefined")
         return expr.xreplace({self.t: point})

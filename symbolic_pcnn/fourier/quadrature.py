@@ -8,7 +8,7 @@ from functools import lru_cache, partial
 from typing import NamedTuple
 
 import sympy as sp
-from flint import acb, arb, ctx, fmpq
+from flint import acb, arb, fmpq
 
 from symbolic_pcnn.enclosures.balls import taylor_coefficients
 from symbolic_pcnn.enclosures.continuity import require_defined
@@ -18,6 +18,7 @@ from symbolic_pcnn.exact import to_fmpq
 from symbolic_pcnn.fourier.constants import bounds, enclose
 from symbolic_pcnn.fourier.ends import End, Germ
 from symbolic_pcnn.fourier.pieces import Piece, pieces_of, place_text, point_inside
+from symbolic_pcnn.precision import precision
 from symbolic_pcnn.terms.term import Rules, Term, variable
 from symbolic_pcnn.terms.translate import to_term
 
@@ -60,7 +61,7 @@ def _arms(expr: sp.Expr, t: sp.Symbol, is_kept: Callable[[sp.Expr], bool]) -> li
         if not is_kept(piece.span[0]):
             piece = Piece((pieces.pop().span[0], piece.span[1]), expr)
         pieces.append(piece)
-    with ctx.workprec(_SETUP_BITS):
+    with precision(_SETUP_BITS):
         return [_arm(piece, t, way) for piece in pieces for way in (1, -1)]
 
 
@@ -104,7 +105,7 @@ def fourier_integral(expr: sp.Expr, t: sp.Symbol, m: int, bits: int) -> acb:
     total = acb(0)
     for arm in arms_of(expr, t):
         share = _arm_integral(arm, m, bits)
-        with ctx.workprec(bits + 64):
+        with precision(bits + 64):
             total += share
     return total
 
@@ -116,7 +117,7 @@ def _arm_integral(arm: Arm, m: int, bits: int) -> acb:
             return _NAN
         skipped = int((bits / max(arm.germ.order + 1, _LEAST_DECAY)).ceil()) + 16
         working += 2 * skipped  # Terms cancel near the end, as in 1 - cos h.
-    with ctx.workprec(working):
+    with precision(working):
         end, start, tail = enclose(arm.end, working), arb(0), arb(0)
         if arm.germ:
             start, power = arb(min(arm.width, fmpq(1, 2**skipped))), arb(arm.germ.order + 1)

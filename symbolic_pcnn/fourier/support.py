@@ -11,13 +11,14 @@ from collections.abc import Iterator
 from itertools import combinations
 
 import sympy as sp
-from flint import acb, acb_poly, arb, ctx
+from flint import acb, acb_poly, arb
 
 from symbolic_pcnn.errors import UndecidedError
 from symbolic_pcnn.exact import ball_bounds
 from symbolic_pcnn.fourier.closed_form import ClosedForm, Pole
 from symbolic_pcnn.fourier.constants import enclose, sign
 from symbolic_pcnn.fourier.waves import ONE, QUARTER, Rate, Wave
+from symbolic_pcnn.precision import precision
 
 MAX_SUPPORT_MODULUS = 1_000
 _MAX_JUMPS = 20_000  # Summed over the classes.
@@ -41,7 +42,7 @@ def exact_support(series: ClosedForm) -> sp.Set:
         numerators = {pole: series.numerator(pole, residue) for pole in series.jumps}
         if numerators := {pole: top for pole, top in numerators.items() if not _is_zero(top)}:
             live.add(residue)
-            with ctx.workprec(_BITS):
+            with precision(_BITS):
                 zeros = _possible_integer_zeros(_over_one_denominator(numerators))
                 suspects |= {m for m in zeros if m % modulus == residue}
     zero = {m for m in suspects if _is_zero(series.value(m))}

@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from functools import cmp_to_key, lru_cache
 
 import sympy as sp
-from flint import ctx, fmpq, fmpq_poly, fmpz_poly
+from flint import fmpq, fmpq_poly, fmpz_poly
 
 from symbolic_pcnn.enclosures.cells import Cell, split_point
 from symbolic_pcnn.enclosures.intervals import is_finite, round_down, round_up
@@ -18,6 +18,7 @@ from symbolic_pcnn.errors import LimitError, UndecidedError
 from symbolic_pcnn.exact import to_fmpq, to_sympy
 from symbolic_pcnn.fourier.constants import QUOTIENTS, bounds, floor, known_sign, sign
 from symbolic_pcnn.fourier.waves import NoWave, Rate, Wave, as_wave, times
+from symbolic_pcnn.precision import precision
 from symbolic_pcnn.terms.term import Term
 from symbolic_pcnn.terms.translate import to_term
 
@@ -58,7 +59,7 @@ def require_few(count: int) -> None:
 
 def integers_met(expr: sp.Expr, t: sp.Symbol, span: Span) -> range:
     """Holds every integer value that `expr` takes on the span."""
-    with ctx.workprec(128):
+    with precision(128):
         values = Cell([_hull(span)]).range(_term(expr, t))
         lo, hi = round_down(values.lo), round_up(values.hi)
     if not (is_finite(lo) and is_finite(hi)):
@@ -253,7 +254,7 @@ def _by_subdivision(expr: sp.Expr, t: sp.Symbol, span: Span) -> list[sp.Expr]:
     term, pending = _term(expr, t), [_hull(span)]
     points: list[sp.Expr] = []
     last = None
-    with ctx.workprec(128):
+    with precision(128):
         for _ in range(_MAX_CELLS):
             lo, hi = pending.pop()
             signs = Cell([(lo, hi)]).signs(term)

@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import numpy as np
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 
 from symbolic_pcnn.enclosures.balls import BallFunction
 from symbolic_pcnn.exact import to_fmpq
 from symbolic_pcnn.networks import forward
+from symbolic_pcnn.precision import precision
 
 if TYPE_CHECKING:
     from symbolic_pcnn.networks.certificate import Certificate
@@ -41,7 +42,7 @@ def across_the_box(certificate: Certificate, direction: np.ndarray, count: int) 
 
 def reference_values(certificate: Certificate, points: np.ndarray) -> list[tuple[arb, arb]]:
     """The network's output and its error, at the point of the box nearest to each given one."""
-    with ctx.workprec(REFERENCE_BITS):
+    with precision(REFERENCE_BITS):
         return list(_values(certificate, points))
 
 

@@ -5,13 +5,13 @@ from __future__ import annotations
 import operator
 
 import sympy as sp
-from flint import ctx
 from sympy.core.relational import Relational
 from sympy.logic.boolalg import Boolean, BooleanAtom
 from sympy.polys.polyerrors import NotAlgebraic
 
 from symbolic_pcnn.enclosures.balls import BallFunction
 from symbolic_pcnn.errors import PcnnError
+from symbolic_pcnn.precision import precision
 from symbolic_pcnn.prover.formulas import mod, relu
 
 COMPARISONS = {
@@ -117,7 +117,7 @@ def _sign(number: sp.Expr) -> int | None:
         return (number.p > 0) - (number.p < 0)
     for bits in _BALL_PRECISIONS:
         try:
-            with ctx.workprec(bits):
+            with precision(bits):
                 ball = BallFunction(number, ())()
         except PcnnError:
             break

@@ -16,7 +16,7 @@ from itertools import count
 from typing import Any
 
 import sympy as sp
-from flint import ctx, fmpq, fmpq_mat
+from flint import fmpq, fmpq_mat
 
 from symbolic_pcnn.enclosures.cells import Cell
 from symbolic_pcnn.enclosures.continuity import require_defined
@@ -28,6 +28,7 @@ from symbolic_pcnn.functions.profile import Profile
 from symbolic_pcnn.functions.ridge import Ridge
 from symbolic_pcnn.networks.box import as_box
 from symbolic_pcnn.parsing.lists import as_rows
+from symbolic_pcnn.precision import precision
 from symbolic_pcnn.terms.term import Term, apply, combination, number, variable
 from symbolic_pcnn.terms.translate import to_term
 
@@ -79,7 +80,7 @@ def error_lower_bound(target: Any, box: Any = None, tolerance: Any = "1e-9") -> 
         return best
     whole_number(d, "the dimension", 2, MAX_BOUND_DIMENSION)
     require_defined(term, [f"x{i + 1}" for i in range(d)], sides)
-    with ctx.workprec(256 + tolerance.height_bits()):
+    with precision(256 + tolerance.height_bits()):
         for extreme, sign in (("max", 1), ("min", -1)):
             point, inside, boundary = _gap(term * sign, Cell(sides), tolerance)
             if not boundary < inside:

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from itertools import pairwise
 
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 
 from symbolic_pcnn.builder.one_direction.dyadic import power_below
 from symbolic_pcnn.builder.one_direction.sampling import Sampler, require_few_layers
 from symbolic_pcnn.builder.one_direction.tube import fewest_segments
 from symbolic_pcnn.enclosures.sup_norm import Progress
+from symbolic_pcnn.precision import precision
 from symbolic_pcnn.terms.term import Term
 
 # Shares of the tolerance. With the chords' 2% they leave 3% for the network and the checker.
@@ -25,7 +26,7 @@ def fitted_corners(
     If lo == hi, the polyline is a constant over [lo, lo + 1].
     """
     unit = power_below(tolerance * _UNIT_SHARE)
-    with ctx.workprec(128 + max(number.height_bits() for number in (tolerance, lo, hi))):
+    with precision(128 + max(number.height_bits() for number in (tolerance, lo, hi))):
         sampler = Sampler(term, lo, hi, tolerance)
         if lo == hi:
             return [(t, sampler.value(lo, unit) * unit) for t in (lo, lo + 1)]
