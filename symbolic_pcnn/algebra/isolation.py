@@ -12,6 +12,8 @@ from itertools import pairwise
 
 from flint import acb, acb_poly, arb, ctx, fmpz_poly
 
+from symbolic_pcnn.precision import precision
+
 # So much room around each root makes Newton's iteration converge to it at once.
 _ROOM = 4
 _SWEEPS = 100
