@@ -8,4 +8,12 @@ From PCNN Require Import Model Statements.
 
 (** * Fourier analysis and the impossibility theorem *)
 
+From PCNN Require Impossibility.
+
+Theorem tent_is_a_network_holds : tent_is_a_network.
+Proof. exact Impossibility.tent_network_computes_tent. Qed.
+
+Theorem impossibility_as_printed_fails : ~ impossibility_as_printed.
+Proof. exact Impossibility.tent_refutes_impossibility. Qed.
+
 (** * Depth, and the true limits *)

@@ -11,3 +11,29 @@ Definition cells (entries : list R) : vector := fun i => nth i entries 0.
 (** * Section 2 and Section 3.1 *)
 
 (** * Section 3.2 and Section 3.3 *)
+
+(** output-spectrum: at width 3, the output is x_2. *)
+Definition second_coordinate_network : network :=
+  ([([2; 1; 1], cells [0; 0; 0])], cells [-1/4; 3/4; -1/4]).
+
+(** theorem-3.2.6: at width 3, the output is the tent of x_1. *)
+Definition tent_network : network :=
+  ([([2; 1; 1], cells [0; 0; 0]);
+    ([3/4; -1/4; -1/4], cells [0; 1; 1]);
+    ([1; 1; 1], cells [0; 1/2; 1])],
+   cells [1; -2; 0]).
+
+(** theorem-3.2.6: at width 5, the output is the distance from x_1 + x_2 + x_3 to the integers. *)
+Definition wide_tent_network : network :=
+  ([([1; 1; 1], cells [3; 3; 0; 3; 3]);
+    ([1; 1; 1], cells [0; 0; 0; 3/2; 3]);
+    ([2; -1; 1], cells [2; 0; 6; -3/2; 2]);
+    ([1; 1; 1], cells [1; -1; 0; 0; 1/2])],
+   cells [-2; 1/2; 0; -1; 2]).
+
+(** lemma-3.2.7: at width 3, the output is the tent of x_2. *)
+Definition turned_tent_network : network :=
+  ([([2; 1; 1], cells [0; 0; 0]);
+    ([3/4; -1/4; -1/4], cells [1; 0; 1]);
+    ([1; 1; 1], cells [1; 0; 1/2])],
+   cells [0; 1; -2]).
