@@ -7,6 +7,8 @@ Proof scripts import their tools from `symbolic_pcnn.prover`.
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from symbolic_pcnn import moved as _moved
+
 if TYPE_CHECKING:
     from symbolic_pcnn.algebra.circulant import Circulant
     from symbolic_pcnn.algebra.factorization import factorize
@@ -23,6 +25,8 @@ if TYPE_CHECKING:
     from symbolic_pcnn.networks.network import PeriodicCNN
     from symbolic_pcnn.theorems.boundary import boundary_point
     from symbolic_pcnn.theorems.lower_bound import error_lower_bound
+
+_moved.install()
 
 _HOMES = {
     "Certificate": "networks.certificate",
