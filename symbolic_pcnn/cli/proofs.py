@@ -11,7 +11,7 @@ import typer
 from symbolic_pcnn.cli.command import Command, Json
 
 if TYPE_CHECKING:
-    from symbolic_pcnn.prover.run import Run
+    from symbolic_pcnn.prover.scripts.run import Run
 
 commands = typer.Typer()
 
@@ -52,8 +52,8 @@ def verify(
       pcnn verify my_proofs/
     """
     from symbolic_pcnn.extras import require_extra
-    from symbolic_pcnn.prover.scripts import paper_index
-    from symbolic_pcnn.prover.second_solver import ask_cvc5, named_queries
+    from symbolic_pcnn.prover.scripts.loading import paper_index
+    from symbolic_pcnn.prover.scripts.second_solver import ask_cvc5, named_queries
     from symbolic_pcnn.report import claims, claims_json, terminal
 
     if cvc5:

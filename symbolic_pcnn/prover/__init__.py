@@ -24,9 +24,9 @@ from symbolic_pcnn.prover.formulas import (
     relu,
     sequences,
 )
-from symbolic_pcnn.prover.run import verify
-from symbolic_pcnn.prover.scripts import evidence_digits
-from symbolic_pcnn.prover.verdicts import Verdict
+from symbolic_pcnn.prover.scripts.loading import evidence_digits
+from symbolic_pcnn.prover.scripts.run import verify
+from symbolic_pcnn.prover.words import Verdict
 
 __all__ = [
     "FACTS",

@@ -7,20 +7,23 @@ import re
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import sympy as sp
 
 from symbolic_pcnn.errors import ProofError
 from symbolic_pcnn.exact import excerpt
-from symbolic_pcnn.prover import scripts
-from symbolic_pcnn.prover.decision import Decision, with_assumptions
+from symbolic_pcnn.prover.drafts import Draft
 from symbolic_pcnn.prover.facts import FACTS
 from symbolic_pcnn.prover.formulas import And, Not, as_formulas, as_goals, as_term
-from symbolic_pcnn.prover.meaning import variables
-from symbolic_pcnn.prover.steps import Kind, NoTruthValue, Status, Step
-from symbolic_pcnn.prover.substitution import Values
-from symbolic_pcnn.prover.verdicts import HOLDS, Flaw, Judge, Result, Verdict
+from symbolic_pcnn.prover.kernel.decision import Decision, with_assumptions
+from symbolic_pcnn.prover.kernel.meaning import variables
+from symbolic_pcnn.prover.kernel.substitution import Values
+from symbolic_pcnn.prover.scripts import loading
+from symbolic_pcnn.prover.steps import Step
+from symbolic_pcnn.prover.verdicts import Judge, Result
+from symbolic_pcnn.prover.words import HOLDS, Flaw, Kind, NoTruthValue, Status, Verdict
 
 SOLVER_SECONDS = 10
 
@@ -55,28 +58,30 @@ class Claim(NoTruthValue):
     ) -> None:
         if not isinstance(id, str) or not re.fullmatch(r"\w[\w./-]*", id):
             raise ProofError(f"the id {excerpt(id)} must be made of letters, digits and . / - _")
-        self.id, self.title, self.statement = id, _text(title), _text(statement)
-        self._formula = () if formula is None else as_goals(formula)
-        self._given = with_assumptions(as_formulas(given), self._formula)
-        self._display = tuple(map(as_term, display))
-        self._origin = _text(origin)
-        self._expected = HOLDS if expect is None else (Verdict(expect),)
-        self._steps: list[Step] = []
-        self._uses: dict[str, Claim | None] = {}
-        self._flaw: Flaw | None = None
-        self._repair: str | None = None
-        self._mistake = ""
+        goals = () if formula is None else as_goals(formula)
         caller = sys._getframe(1)
-        self._location = f"{caller.f_code.co_filename}:{caller.f_lineno}"
+        self.draft = Draft(
+            id=id,
+            title=_text(title),
+            statement=_text(statement),
+            given=with_assumptions(as_formulas(given), goals),
+            formula=goals,
+            display=tuple(map(as_term, display)),
+            origin=_text(origin),
+            expected=HOLDS if expect is None else (Verdict(expect),),
+            file=caller.f_code.co_filename,
+            line=caller.f_lineno,
+        )
+        self.id, self.title, self.statement = id, self.draft.title, self.draft.statement
         self._neighbours = caller.f_globals
-        scripts.register(self)
+        loading.register(self.draft)
 
     def show(
         self, text: str, formula: Any, *, given: Any = (), timeout: float = SOLVER_SECONDS
     ) -> Step:
         """Shows a formula, or each of a list, for all values that meet the hypotheses."""
         goals = as_goals(formula)
-        hypotheses = with_assumptions([*self._given, *as_formulas(given)], goals)
+        hypotheses = with_assumptions([*self.draft.given, *as_formulas(given)], goals)
         decision = Decision(timeout)
         decision.require(goals, hypotheses)
         return self._record(Kind.GENERAL, text, decision, given=hypotheses, shows=goals)
@@ -85,9 +90,9 @@ class Claim(NoTruthValue):
         self, text: str = "The statement holds as it stands.", *, timeout: float = SOLVER_SECONDS
     ) -> Step:
         """Shows the claim's own formula."""
-        if not self._formula:
+        if not self.draft.formula:
             raise ProofError("prove() needs Claim(..., formula=...); for other steps use show()")
-        return self.show(text, self._formula, timeout=timeout)
+        return self.show(text, self.draft.formula, timeout=timeout)
 
     def check(self, text: str, case: Callable[..., Any], /, **ranges: Iterable[Any]) -> Step:
         """Shows `case(**parameters)` on a finite range, so the claim is `checked` at best.
@@ -117,18 +122,18 @@ class Claim(NoTruthValue):
         For one in words, `meets` are its hypotheses at the witness, and `yet` is a fact about
         the witness that contradicts its conclusion, shown wherever `given` holds.
         """
-        self._flaw, self._repair = Flaw(flaw), repair and _text(repair)
+        self.draft.flaw, self.draft.repair = Flaw(flaw), repair and _text(repair)
         if not isinstance(witness, Mapping) or not witness:
             raise ProofError("the witness is a dictionary of values, such as {x: 1, y: 2}")
         values = {key: as_term(value) for key, value in witness.items()}
         decision = Decision(SOLVER_SECONDS)
-        if self._formula:
+        if self.draft.formula:
             if yet is not None or meets or given:
                 raise ProofError("this claim has a formula, so refute() needs only the witness")
-            meets, yet, given = self._given, (Not(And(*self._formula)),), ()
+            meets, yet, given = self.draft.given, (Not(And(*self.draft.formula)),), ()
             decision.require([*meets, *yet], at=_assignment(values, [*meets, *yet]))
         else:
-            if yet is None or self._given:
+            if yet is None or self.draft.given:
                 raise ProofError(
                     "state the claim with formula=..., or leave its hypotheses in words and call "
                     "refute(..., meets=[the hypotheses at the witness], yet=what goes wrong)"
@@ -144,7 +149,7 @@ class Claim(NoTruthValue):
     def use(self, other: Claim | str, text: str = "") -> Step:
         """Rests this claim on another: a `Claim`, or the id of one of yours or the paper's."""
         name = other.id if isinstance(other, Claim) else _text(other)
-        self._uses[name] = other if isinstance(other, Claim) else None
+        self.draft.uses.append((name, other.draft if isinstance(other, Claim) else None))
         text = _text(text) or f"By {name}."
         return self._add(Step(Kind.DEPENDENCY, text, Status.UNCHECKED, reference=name))
 
@@ -170,8 +175,8 @@ class Claim(NoTruthValue):
     @property
     def result(self) -> Result:
         """The verdict as the steps stand now, with the reason for it."""
-        nearby = {c.id: c for c in self._neighbours.values() if isinstance(c, Claim)}
-        return Judge(lambda name: scripts.find_claim(name, nearby)).result(self)
+        nearby = {c.id: c.draft for c in list(self._neighbours.values()) if isinstance(c, Claim)}
+        return Judge(partial(loading.find_claim, nearby)).result(self.draft)
 
     @property
     def verdict(self) -> Verdict:
@@ -196,7 +201,7 @@ class Claim(NoTruthValue):
             if formulas is None:
                 continue
             goals, count = as_goals(formulas), count + 1
-            hypotheses = with_assumptions(self._given, goals)
+            hypotheses = with_assumptions(self.draft.given, goals)
             decision.require(goals, hypotheses)
             if count == 1 or decision.status is not Status.PASSED:
                 sample, given, shows = parameters, hypotheses, goals
@@ -216,7 +221,7 @@ class Claim(NoTruthValue):
         return self._add(replace(step, method=method, queries=tuple(decision.queries)))
 
     def _add(self, step: Step) -> Step:
-        self._steps.append(step)
+        self.draft.steps.append(step)
         return step
 
 

@@ -3,57 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from enum import Enum
-from typing import TYPE_CHECKING, NoReturn
 
 import sympy as sp
 from sympy.logic.boolalg import Boolean
 
-from symbolic_pcnn.errors import ProofError
-from symbolic_pcnn.prover.notebook import step_latex
-
-if TYPE_CHECKING:
-    from symbolic_pcnn.prover.solver import Query
-
-
-class NoTruthValue:
-    """`if verdict:` would pass a refuted claim, so outcomes have no truth value."""
-
-    def __bool__(self) -> NoReturn:
-        raise TypeError(
-            f"a {type(self).__name__} has no truth value; "
-            'compare it, as in `claim.verdict == "proved"`'
-        )
-
-
-class Word(str, Enum):
-    """An enumeration whose members are, and print as, plain words."""
-
-    def __str__(self) -> str:
-        return str(self.value)
-
-    @classmethod
-    def _missing_(cls, value: object) -> NoReturn:
-        words = ", ".join(f'"{member}"' for member in cls)
-        raise ProofError(f"{value!r} is not a {cls.__name__.lower()}; use one of {words}")
-
-
-class Kind(Word):
-    GENERAL = "general"
-    RANGE = "range"
-    ILLUSTRATION = "illustration"
-    WITNESS = "witness"
-    CITATION = "citation"
-    DEPENDENCY = "dependency"
-    ARGUMENT = "argument"
-    EVIDENCE = "evidence"
-
-
-class Status(NoTruthValue, Word):
-    PASSED = "passed"
-    FAILED = "failed"
-    UNDECIDED = "undecided"
-    UNCHECKED = "unchecked"
+from symbolic_pcnn.prover import notebook
+from symbolic_pcnn.prover.kernel.solver import Query
+from symbolic_pcnn.prover.words import Kind, NoTruthValue, Status
 
 
 @dataclass(frozen=True)
@@ -87,4 +43,12 @@ class Step(NoTruthValue):
         return f"<{self.kind} step, {self.status}: {self.text}>"
 
     def _repr_latex_(self) -> str:
-        return step_latex(self)
+        notes = " ".join(filter(None, [self.text, self.scope, self.detail]))
+        return "\n".join(
+            [
+                notebook.prose(f"[{self.status}] {notes}"),
+                *notebook.displayed([*self.witness_equations, *self.meets]),
+                *notebook.inference(self.given, self.shows),
+                *(notebook.prose("; ".join(row)) for row in self.table),
+            ]
+        )

@@ -4,32 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 import sympy as sp
 from sympy.logic.boolalg import Boolean
 
-from symbolic_pcnn.prover.notebook import result_latex
-from symbolic_pcnn.prover.steps import Kind, NoTruthValue, Status, Step, Word
-
-if TYPE_CHECKING:
-    from symbolic_pcnn.prover.claim import Claim
-
-
-class Verdict(NoTruthValue, Word):
-    PROVED = "proved"
-    CHECKED = "checked"
-    REFUTED = "refuted"
-    UNDECIDED = "undecided"
-
-
-class Flaw(Word):
-    MISPRINT = "misprint"
-    MISSING_HYPOTHESIS = "missing-hypothesis"
-    FALSE = "false"
-
-
-HOLDS = (Verdict.PROVED, Verdict.CHECKED)
+from symbolic_pcnn.prover import notebook
+from symbolic_pcnn.prover.drafts import Draft
+from symbolic_pcnn.prover.steps import Step
+from symbolic_pcnn.prover.words import HOLDS, Flaw, Kind, NoTruthValue, Status, Verdict
 
 
 @dataclass(frozen=True)
@@ -73,66 +55,72 @@ class Result(NoTruthValue):
         return f"<{self.id}: {self.verdict}{f' ({self.reason})' if self.reason else ''}>"
 
     def _repr_latex_(self) -> str:
-        return result_latex(self)
+        heading = f"{self.id} [{self.verdict}] {self.title}. {self.statement} {self.reason}"
+        formulas = notebook.inference(self.given, self.formula) or notebook.displayed(self.display)
+        return "\n".join([notebook.prose(heading), *formulas])
 
 
 class Judge:
-    """Judges each claim once. `find` gives the claim with an id, if there is one.
+    """Judges each claim once. `find` gives what a claim means by an id, if there is such a claim.
 
     `mistakes` holds what is wrong with a claim in this run alone.
     """
 
     def __init__(
-        self, find: Callable[[str], Claim | None], mistakes: Mapping[Claim, str] | None = None
+        self,
+        find: Callable[[Draft, str], Draft | None],
+        mistakes: Mapping[Draft, str] | None = None,
     ) -> None:
         self._find, self._mistakes = find, mistakes or {}
-        self._open: list[Claim] = []
-        self.results: dict[Claim, Result] = {}
+        self._open: list[Draft] = []
+        self.results: dict[Draft, Result] = {}
 
-    def result(self, claim: Claim) -> Result:
+    def result(self, claim: Draft) -> Result:
         if claim not in self.results:
             self._open.append(claim)
             self.results[claim] = self._judge(claim)
             self._open.pop()
         return self.results[claim]
 
-    def _judge(self, claim: Claim) -> Result:
-        mistake = claim._mistake or self._mistakes.get(claim) or _gap(claim)
+    def _judge(self, claim: Draft) -> Result:
+        mistake = claim.mistake or self._mistakes.get(claim) or _gap(claim)
         used: dict[str, Verdict] = {}
-        for name, known in claim._uses.items():
-            other = self._find(name) if known is None else known
+        for name, known in claim.uses:
+            other = self._find(claim, name) if known is None else known
             if other is None:
                 mistake = f"it uses {name!r}, but no claim has that id; check the spelling"
             elif other in self._open:
                 cycle = " → ".join(c.id for c in [*self._open[self._open.index(other) :], other])
                 mistake = f"circular dependency: {cycle}; remove one of these use() calls"
             else:
-                used[name] = self.result(other).verdict
-        steps = tuple(_settled(step, used) for step in claim._steps)
+                verdict = self.result(other).verdict
+                if used.setdefault(name, verdict) is not verdict:
+                    mistake = f"it uses two claims with the id {name!r}; rename one of the two"
+        steps = tuple(_settled(step, used) for step in claim.steps)
         verdict, reason = (Verdict.UNDECIDED, mistake) if mistake else _weigh(steps, used)
         is_refuted = verdict is Verdict.REFUTED
         return Result(
             id=claim.id,
             title=claim.title,
             statement=claim.statement,
-            given=claim._given,
-            formula=claim._formula,
-            display=claim._display,
-            origin=claim._origin,
-            location=claim._location,
+            given=claim.given,
+            formula=claim.formula,
+            display=claim.display,
+            origin=claim.origin,
+            location=claim.location,
             steps=steps,
             verdict=verdict,
-            expected=claim._expected,
+            expected=claim.expected,
             reason=reason,
-            flaw=claim._flaw if is_refuted else None,
-            repair=claim._repair if is_refuted else None,
+            flaw=claim.flaw if is_refuted else None,
+            repair=claim.repair if is_refuted else None,
             malformed=bool(mistake),
         )
 
 
-def _gap(claim: Claim) -> str:
+def _gap(claim: Draft) -> str:
     """What a claim still lacks before it can have a verdict."""
-    kinds = {step.kind for step in claim._steps}
+    kinds = {step.kind for step in claim.steps}
     if not kinds:
         return "the claim has no steps; add one, such as claim.show(text, formula)"
     if kinds <= {Kind.CITATION, Kind.ARGUMENT, Kind.EVIDENCE}:
@@ -142,11 +130,11 @@ def _gap(claim: Claim) -> str:
         )
     shown = {
         goal
-        for step in claim._steps
-        if step.kind is Kind.GENERAL and set(step.given) <= set(claim._given)
+        for step in claim.steps
+        if step.kind is Kind.GENERAL and set(step.given) <= set(claim.given)
         for goal in step.shows
     }
-    if Kind.WITNESS not in kinds and not set(claim._formula) <= shown:
+    if Kind.WITNESS not in kinds and not set(claim.formula) <= shown:
         return "no step settles the claim's formula; end with claim.prove() or claim.refute()"
     return ""
 

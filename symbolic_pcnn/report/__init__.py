@@ -16,10 +16,10 @@ def present(*claims: Claim) -> None:
     A proof script calls it under `if __name__ == "__main__":`.
     """
     # Imported here, so that the commands that prove nothing do not load the solver.
-    from symbolic_pcnn.prover.run import judge_claims
+    from symbolic_pcnn.prover.scripts.run import judge_claims
     from symbolic_pcnn.report.claims import print_claim, print_problems
 
-    run = judge_claims(claims)
+    run = judge_claims([claim.draft for claim in claims])
     for result in run.results:
         print_claim(result)
     print_problems(run)

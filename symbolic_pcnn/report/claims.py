@@ -12,11 +12,12 @@ from rich.text import Text
 from sympy.printing.pretty.pretty import PrettyPrinter
 
 from symbolic_pcnn.prover.facts import FACTS
-from symbolic_pcnn.prover.meaning import definitions
-from symbolic_pcnn.prover.run import Run
-from symbolic_pcnn.prover.second_solver import SecondOpinion
-from symbolic_pcnn.prover.steps import Kind, Status, Step
-from symbolic_pcnn.prover.verdicts import Flaw, Result, Verdict
+from symbolic_pcnn.prover.kernel.meaning import definitions
+from symbolic_pcnn.prover.scripts.run import Run
+from symbolic_pcnn.prover.scripts.second_solver import SecondOpinion
+from symbolic_pcnn.prover.steps import Step
+from symbolic_pcnn.prover.verdicts import Result
+from symbolic_pcnn.prover.words import Flaw, Kind, Status, Verdict
 from symbolic_pcnn.report import wording
 from symbolic_pcnn.report.terminal import err, out
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import asdict
 from typing import Any
 
-from symbolic_pcnn.prover.meaning import definitions
-from symbolic_pcnn.prover.run import Run
-from symbolic_pcnn.prover.second_solver import SecondOpinion
+from symbolic_pcnn.prover.kernel.meaning import definitions
+from symbolic_pcnn.prover.scripts.run import Run
+from symbolic_pcnn.prover.scripts.second_solver import SecondOpinion
 from symbolic_pcnn.prover.steps import Step
 from symbolic_pcnn.prover.verdicts import Result
 from symbolic_pcnn.report import wording

@@ -6,10 +6,11 @@ from collections.abc import Iterable, Sequence
 
 import sympy as sp
 
-from symbolic_pcnn.prover.meaning import unfold, variables
-from symbolic_pcnn.prover.run import Run
-from symbolic_pcnn.prover.steps import Kind, Status, Step
-from symbolic_pcnn.prover.verdicts import HOLDS, Flaw, Result, Verdict
+from symbolic_pcnn.prover.kernel.meaning import unfold, variables
+from symbolic_pcnn.prover.scripts.run import Run
+from symbolic_pcnn.prover.steps import Step
+from symbolic_pcnn.prover.verdicts import Result
+from symbolic_pcnn.prover.words import HOLDS, Flaw, Kind, Status, Verdict
 
 ORIGINS = {
     "paper": "The paper's statements, with their repairs",

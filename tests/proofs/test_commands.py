@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from symbolic_pcnn.prover.scripts import PAPER, paper_index, scripts_in
+from symbolic_pcnn.prover.scripts.loading import PAPER, paper_index, scripts_in
 
 pytestmark = pytest.mark.xdist_group("paper")
 

@@ -8,7 +8,7 @@ from symbolic_pcnn import Circulant, Lattice, Profile
 from symbolic_pcnn.builder import folding
 from symbolic_pcnn.builder.one_direction import layer_rules
 from symbolic_pcnn.prover import verify
-from symbolic_pcnn.prover.scripts import PAPER, paper_index
+from symbolic_pcnn.prover.scripts.loading import PAPER, paper_index
 
 pytestmark = pytest.mark.xdist_group("paper")
 

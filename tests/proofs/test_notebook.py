@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from symbolic_pcnn.prover.scripts import PAPER, paper_index
+from symbolic_pcnn.prover.scripts.loading import PAPER, paper_index
 
 manager = pytest.importorskip("jupyter_client.manager")
 

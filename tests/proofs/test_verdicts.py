@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from symbolic_pcnn.prover import FACTS
-from symbolic_pcnn.prover.scripts import paper_index
+from symbolic_pcnn.prover.scripts.loading import paper_index
 from symbolic_pcnn.report.wording import summary, verdict_label
 
 pytestmark = pytest.mark.xdist_group("paper")

@@ -28,7 +28,7 @@ from symbolic_pcnn.prover import (
     relu,
     sequences,
 )
-from symbolic_pcnn.prover.solver import satisfy
+from symbolic_pcnn.prover.kernel.solver import satisfy
 
 x, y = reals("x y")
 m, n = integers("m n")

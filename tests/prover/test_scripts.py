@@ -144,3 +144,22 @@ def test_a_path_with_no_claims_fails(name, write, tmp_path, pcnn):
     result = pcnn("verify", tmp_path / name)
     assert result.exit_code == 2
     assert "no claims" in result.stderr or "not a proof script" in result.stderr
+
+
+def test_no_id_replaces_a_claim_that_the_paper_rests_on(write):
+    script = write(TRUE_STEP, header=HEADER.replace('"mine"', '"theorem-3.1.1/repaired"'))
+    assert verify(script).problems == []
+    run = verify(script, "theorem-3.1.1")
+    assert run["theorem-3.1.1/repaired"].origin != ""
+    assert [problem.endswith("rename yours") for problem in run.problems] == [True]
+
+
+def test_a_true_claim_does_not_stand_in_for_a_false_one_of_its_id(write):
+    twins = """
+        from _twins import false, true
+        claim.use(false)
+        claim.use(true)
+    """
+    made = 'false, true = (Claim("twin", "Twin", formula=Eq(k, 1)) for k in (0, 1))\n'
+    write(made + "false.prove(), true.prove()", "_twins.py")
+    assert verify(write(twins))["mine"].verdict == "undecided"

@@ -3,8 +3,9 @@ from dataclasses import replace
 import pytest
 import z3
 
-from symbolic_pcnn.prover import Claim, Eq, mod, reals, relu, second_solver
-from symbolic_pcnn.prover.second_solver import SecondOpinion, ask_cvc5
+from symbolic_pcnn.prover import Claim, Eq, mod, reals, relu
+from symbolic_pcnn.prover.scripts import second_solver
+from symbolic_pcnn.prover.scripts.second_solver import SecondOpinion, ask_cvc5
 
 
 def test_cvc5_confirms_right_answers_and_catches_a_wrong_one():

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from symbolic_pcnn.prover.run import Run
-from symbolic_pcnn.prover.steps import Kind, Step
-from symbolic_pcnn.prover.verdicts import Flaw, Result, Verdict
+from symbolic_pcnn.prover.scripts.run import Run
+from symbolic_pcnn.prover.steps import Step
+from symbolic_pcnn.prover.verdicts import Result
+from symbolic_pcnn.prover.words import Flaw, Kind, Verdict
 from symbolic_pcnn.report import wording
 
 MARKS = {

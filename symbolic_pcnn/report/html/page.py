@@ -14,9 +14,9 @@ import jinja2
 from markupsafe import Markup, escape
 
 from symbolic_pcnn.prover.facts import FACTS
-from symbolic_pcnn.prover.meaning import definitions
-from symbolic_pcnn.prover.run import Run
-from symbolic_pcnn.prover.scripts import PAPER, paper_index
+from symbolic_pcnn.prover.kernel.meaning import definitions
+from symbolic_pcnn.prover.scripts.loading import PAPER, paper_index
+from symbolic_pcnn.prover.scripts.run import Run
 from symbolic_pcnn.prover.verdicts import Result
 from symbolic_pcnn.report import wording
 from symbolic_pcnn.report.html import findings

@@ -20,8 +20,8 @@ from sympy.logic.boolalg import Boolean, BooleanAtom
 
 from symbolic_pcnn.errors import UndecidedError
 from symbolic_pcnn.exact import rational_text, to_rational
-from symbolic_pcnn.prover.arithmetic import COMPARISONS
 from symbolic_pcnn.prover.formulas import ForAll, Quantifier, mod, relu
+from symbolic_pcnn.prover.kernel.arithmetic import COMPARISONS
 
 MAX_EXPONENT = 1000
 

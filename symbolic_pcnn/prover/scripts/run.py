@@ -6,14 +6,15 @@ import difflib
 import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from symbolic_pcnn.errors import InputError
 from symbolic_pcnn.exact import excerpt, whole_number
-from symbolic_pcnn.prover import scripts
-from symbolic_pcnn.prover.claim import Claim
-from symbolic_pcnn.prover.steps import NoTruthValue
+from symbolic_pcnn.prover.drafts import Draft
+from symbolic_pcnn.prover.scripts import loading
 from symbolic_pcnn.prover.verdicts import Judge, Result
+from symbolic_pcnn.prover.words import NoTruthValue
 
 MIN_DIGITS = 15
 MAX_DIGITS = 5000
@@ -42,12 +43,12 @@ class Run(NoTruthValue):
         return [*self.errors, *surprises]
 
     def __getitem__(self, id: str) -> Result:
-        return {result.id: result for result in (*self.supporting, *self.results)}[id]
+        return {result.id: result for result in (*self.results, *self.supporting)}[id]
 
 
 def verify(
     *targets: str | os.PathLike[str],
-    digits: int = scripts.DEFAULT_DIGITS,
+    digits: int = loading.DEFAULT_DIGITS,
     progress: Callable[[str, int, int], None] | None = None,
 ) -> Run:
     """Verifies the whole paper, or the given claim ids, script files and folders.
@@ -56,7 +57,7 @@ def verify(
     >>> run.results, run.problems
     ((<theorem-3.1.1: refuted>,), [])
     """
-    token = scripts.DIGITS.set(whole_number(digits, "digits", MIN_DIGITS, MAX_DIGITS))
+    token = loading.DIGITS.set(whole_number(digits, "digits", MIN_DIGITS, MAX_DIGITS))
     try:
         ids, paths = _sort_targets(targets)
         claims, errors = _collect(ids, paths, progress)
@@ -67,34 +68,53 @@ def verify(
             )
         return judge_claims(claims, errors)
     finally:
-        scripts.DIGITS.reset(token)
+        loading.DIGITS.reset(token)
 
 
-def judge_claims(claims: Sequence[Claim], errors: Sequence[str] = ()) -> Run:
-    errors = list(errors)
-    by_id: dict[str, Claim] = {}
-    clashes: dict[Claim, str] = {}
+def judge_claims(claims: Sequence[Draft], errors: Sequence[str] = ()) -> Run:
+    by_id: dict[str, Draft] = {}
+    clashes: dict[Draft, str] = {}
     for claim in claims:
         first = by_id.setdefault(claim.id, claim)
         if first is not claim:
-            clashes[first] = f"{claim._location} has the same id; rename one of the two"
-    judge = Judge(lambda name: scripts.find_claim(name, by_id), clashes)
-    results = [judge.result(claim) for claim in by_id.values()]
-    for result in results:
+            clashes[first] = f"{claim.location} has the same id; rename one of the two"
+    judged, lost = _judge_with_repairs(by_id, clashes)
+    taken = {
+        by_id[claim.id]: "a claim of the paper that this run needs has the same id; rename yours"
+        for claim in judged
+        if claim.id in by_id and loading.is_papers(claim) and not loading.is_papers(by_id[claim.id])
+    }
+    if taken:
+        judged, lost = _judge_with_repairs(by_id, taken | clashes)
+    malformed = [f"{r.location}: {r.id}: {r.reason}" for r in judged.values() if r.malformed]
+    supporting = {
+        claim.id: result
+        for claim, result in judged.items()
+        if claim.id not in by_id or (by_id[claim.id] in taken and loading.is_papers(claim))
+    }
+    results = tuple(judged[claim] for claim in by_id.values())
+    return Run(results, tuple(supporting.values()), (*errors, *lost, *malformed))
+
+
+def _judge_with_repairs(
+    by_id: dict[str, Draft], mistakes: dict[Draft, str]
+) -> tuple[dict[Draft, Result], list[str]]:
+    """The result of every claim that takes part, and an error for each repair that is lost."""
+    find = partial(loading.find_claim, by_id)
+    judge, lost = Judge(find, mistakes), []
+    for claim, result in [(claim, judge.result(claim)) for claim in by_id.values()]:
         if result.repair is None:
             continue
-        repair = scripts.find_claim(result.repair, by_id)
+        repair = find(claim, result.repair)
         if repair is None:
-            errors.append(f"{result.location}: {result.id}: no claim has the id of its repair")
+            lost.append(f"{result.location}: {result.id}: no claim has the id of its repair")
         else:
             judge.result(repair)
-    errors += [f"{r.location}: {r.id}: {r.reason}" for r in judge.results.values() if r.malformed]
-    supporting = {r.id: r for r in judge.results.values() if r.id not in by_id}
-    return Run(tuple(results), tuple(supporting.values()), tuple(errors))
+    return judge.results, lost
 
 
 def _sort_targets(targets: Sequence[str | os.PathLike[str]]) -> tuple[list[str], list[Path]]:
-    index = scripts.paper_index()
+    index = loading.paper_index()
     if not targets:
         return list(index), []
     ids, paths = [], []
@@ -103,7 +123,7 @@ def _sort_targets(targets: Sequence[str | os.PathLike[str]]) -> tuple[list[str],
         if target in index:
             ids.append(target)
         elif os.path.isdir(path):
-            paths += scripts.scripts_in(path.resolve()) or _refuse_empty(target)
+            paths += loading.scripts_in(path.resolve()) or _refuse_empty(target)
         elif os.path.isfile(path):
             if path.suffix != ".py":
                 raise InputError(f"{target} is not a proof script; give a .py file or a folder")
@@ -115,7 +135,7 @@ def _sort_targets(targets: Sequence[str | os.PathLike[str]]) -> tuple[list[str],
 
 def _hint(typed: str) -> str:
     # The lettered theorems start at B, since Construction A proves Theorem 3.1.3.
-    meant = {"theorem-a": "theorem-3.1.3", **{id.lower(): id for id in scripts.paper_index()}}
+    meant = {"theorem-a": "theorem-3.1.3", **{id.lower(): id for id in loading.paper_index()}}
     nearest = difflib.get_close_matches(typed.lower(), meant, n=1, cutoff=0.5)
     return f"did you mean {meant[nearest[0]]}?" if nearest else "`pcnn verify` lists the ids"
 
@@ -126,15 +146,15 @@ def _refuse_empty(folder: str) -> list[Path]:
 
 def _collect(
     ids: list[str], paths: list[Path], progress: Callable[[str, int, int], None] | None
-) -> tuple[list[Claim], list[str]]:
-    paper = dict.fromkeys(scripts.paper_index()[id] for id in ids)
+) -> tuple[list[Draft], list[str]]:
+    paper = dict.fromkeys(loading.paper_index()[id] for id in ids)
     claims, errors = [], []
     todo = [*paths, *(path for path in paper if path not in paths)]
     for done, path in enumerate(todo):
         if progress:
             progress(path.stem, done, len(todo))
         is_whole = path in paths
-        script = scripts.run_script(path) if is_whole else scripts.paper_script(path)
+        script = loading.run_script(path) if is_whole else loading.paper_script(path)
         claims += [claim for claim in script.claims if is_whole or claim.id in ids]
         errors += [script.error] if script.error else []
     return claims, errors

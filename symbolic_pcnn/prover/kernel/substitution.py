@@ -14,8 +14,14 @@ import sympy as sp
 from sympy.core.relational import Relational
 from sympy.functions.elementary.piecewise import ExprCondPair
 
-from symbolic_pcnn.prover.arithmetic import CONNECTIVES, WITH_CASES, exact_floor, real_sign, truth
 from symbolic_pcnn.prover.formulas import Defined, connect, mod, relu
+from symbolic_pcnn.prover.kernel.arithmetic import (
+    CONNECTIVES,
+    WITH_CASES,
+    exact_floor,
+    real_sign,
+    truth,
+)
 
 Values = Mapping[sp.Basic, sp.Basic]
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import runpy
 import sys
+import threading
 import traceback
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, redirect_stdout
@@ -12,17 +13,14 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from symbolic_pcnn.errors import PcnnError
-
-if TYPE_CHECKING:
-    from symbolic_pcnn.prover.claim import Claim
+from symbolic_pcnn.prover.drafts import Draft
 
 DEFAULT_DIGITS = 50
 DIGITS: ContextVar[int] = ContextVar("digits", default=DEFAULT_DIGITS)
 
-_PACKAGE = Path(__file__).resolve().parents[1]
+_PACKAGE = Path(__file__).resolve().parents[2]
 # A wheel carries the proofs inside the package, a checkout beside it.
 PAPER = _PACKAGE / "proofs" if (_PACKAGE / "proofs").is_dir() else _PACKAGE.parent / "proofs"
 
@@ -36,12 +34,13 @@ _REMEDIES = {
 @dataclass
 class Script:
     path: Path
-    claims: list[Claim] = field(default_factory=list)
+    claims: list[Draft] = field(default_factory=list)
     error: str = ""
     """The file, line and message, if the script raised."""
 
 
 _RUNNING: ContextVar[Script | None] = ContextVar("running", default=None)
+_TURN = threading.RLock()  # A script borrows the import path and the output of the whole process.
 
 
 def evidence_digits() -> int:
@@ -49,7 +48,7 @@ def evidence_digits() -> int:
     return DIGITS.get()
 
 
-def register(claim: Claim) -> None:
+def register(claim: Draft) -> None:
     """A claim belongs to the file that makes it, not to one that imports that file."""
     script = _RUNNING.get()
     if script is not None:
@@ -64,12 +63,12 @@ def run_script(path: Path) -> Script:
     token = _RUNNING.set(script)
     try:
         # A script's own printing must not land in the middle of our JSON.
-        with _importing_from(path.parent), redirect_stdout(sys.stderr):
+        with _TURN, _importing_from(path.parent), redirect_stdout(sys.stderr):
             runpy.run_path(str(path), run_name="proof_script")
     except (Exception, SystemExit) as error:
         script.error = _describe(error, path)
         for claim in script.claims:  # Steps that never ran might have failed.
-            claim._mistake = "its script stopped before the end"
+            claim.mistake = "its script stopped before the end"
     finally:
         _RUNNING.reset(token)
     return script
@@ -101,7 +100,8 @@ def paper_index() -> dict[str, Path]:
 
 
 def paper_script(path: Path) -> Script:
-    return _paper_script(path, DIGITS.get())
+    with _TURN:
+        return _paper_script(path, DIGITS.get())
 
 
 @cache
@@ -109,9 +109,17 @@ def _paper_script(path: Path, digits: int) -> Script:
     return run_script(path)
 
 
-def find_claim(name: str, nearby: Mapping[str, Claim]) -> Claim | None:
-    """The claim with this id among those at hand, or else among the paper's."""
-    if name in nearby:
+def is_papers(claim: Draft) -> bool:
+    """Whether one of the shipped scripts made the claim. Its id and origin cannot tell."""
+    return Path(claim.file).resolve().parent == PAPER
+
+
+def find_claim(nearby: Mapping[str, Draft], asker: Draft, name: str) -> Draft | None:
+    """What `asker` means by an id: a claim at hand, or else one of the paper's.
+
+    The paper's claims mean only each other.
+    """
+    if name in nearby and (is_papers(nearby[name]) or not is_papers(asker)):
         return nearby[name]
     if name not in paper_index():
         return None

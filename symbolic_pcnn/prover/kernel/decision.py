@@ -10,12 +10,12 @@ from sympy.core.function import AppliedUndef
 from sympy.logic.boolalg import Boolean
 
 from symbolic_pcnn.errors import ProofError, UndecidedError
-from symbolic_pcnn.prover.arithmetic import truth
 from symbolic_pcnn.prover.formulas import Not, stated_signs
-from symbolic_pcnn.prover.meaning import side_conditions, substitute, unfold, variables
-from symbolic_pcnn.prover.solver import Query, satisfy
-from symbolic_pcnn.prover.steps import Status
-from symbolic_pcnn.prover.substitution import Values
+from symbolic_pcnn.prover.kernel.arithmetic import truth
+from symbolic_pcnn.prover.kernel.meaning import side_conditions, substitute, unfold, variables
+from symbolic_pcnn.prover.kernel.solver import Query, satisfy
+from symbolic_pcnn.prover.kernel.substitution import Values
+from symbolic_pcnn.prover.words import Status
 
 
 class _FailureError(Exception):

@@ -15,7 +15,6 @@ from sympy.core.relational import Relational
 from sympy.logic.boolalg import Boolean, BooleanAtom
 
 from symbolic_pcnn.errors import ProofError, UndecidedError
-from symbolic_pcnn.prover.arithmetic import CONNECTIVES, WITH_CASES
 from symbolic_pcnn.prover.formulas import (
     And,
     Defined,
@@ -32,7 +31,14 @@ from symbolic_pcnn.prover.formulas import (
     connect,
     mod,
 )
-from symbolic_pcnn.prover.substitution import ROOTS, SMOOTH, Values, is_differentiable, term_at
+from symbolic_pcnn.prover.kernel.arithmetic import CONNECTIVES, WITH_CASES
+from symbolic_pcnn.prover.kernel.substitution import (
+    ROOTS,
+    SMOOTH,
+    Values,
+    is_differentiable,
+    term_at,
+)
 
 _CONTAINERS = (sp.Tuple, sp.FiniteSet, sp.MatrixBase)
 _ON_REALS = (*WITH_CASES, sp.tanh)

@@ -1,0 +1,1 @@
+"""Decides whether a formula follows from hypotheses. Every `passed` step rests on this."""

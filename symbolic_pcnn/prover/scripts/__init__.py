@@ -1,0 +1,1 @@
+"""Finds proof scripts, runs them and gathers their verdicts."""
