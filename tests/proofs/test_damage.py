@@ -127,7 +127,7 @@ def test_a_damaged_script_fails(id, old, new, tmp_path):
     assert text.count(old) == 1
     script.write_text(text.replace(old, new), encoding="utf-8")
     corollaries = COROLLARIES.get(id, [])
-    run = verify(script, *corollaries)
+    run = verify(script, *(tmp_path / paper_index()[other].name for other in corollaries))
     for fallen in [id, *corollaries]:
         assert_fails_at_a_step(run, fallen)
 
