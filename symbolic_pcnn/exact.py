@@ -1,4 +1,4 @@
-"""Numbers in and out: the border between Python, SymPy and FLINT."""
+"""Numbers of any kind as FLINT's exact fractions, and back to text."""
 
 from __future__ import annotations
 
@@ -8,7 +8,6 @@ import re
 from decimal import Decimal
 from typing import Any
 
-import sympy as sp
 from flint import arb, fmpq, fmpz
 
 from symbolic_pcnn.errors import InputError, LimitError, ParseError
@@ -25,7 +24,7 @@ _NUMBER = re.compile(
 def to_fmpq(value: Any) -> fmpq:
     """Any rational number, exactly. A float means its binary value, text its decimal value.
 
-    >>> to_fmpq("1e-3"), to_fmpq(0.375), to_fmpq(sp.Rational(-2, 6))
+    >>> to_fmpq("1e-3"), to_fmpq(0.375), to_fmpq("-2/6")
     (1/1000, 3/8, -1/3)
     """
     if isinstance(value, fmpq):
@@ -36,26 +35,15 @@ def to_fmpq(value: Any) -> fmpq:
         return fmpq(value)
     if isinstance(value, str | Decimal):
         return _read_rational(str(value))
-    if isinstance(value, sp.Float):
-        value = sp.Rational(value)
+    if getattr(value, "is_Float", False):  # SymPy's, of any precision.
+        is_negative, mantissa, exponent, _ = value._mpf_
+        return (-1) ** is_negative * int(mantissa) * fmpq(2) ** int(exponent)
     if isinstance(value, numbers.Rational):
         return fmpq(operator.index(value.numerator), operator.index(value.denominator))
     try:
         return fmpq(*value.as_integer_ratio())
     except (AttributeError, OverflowError, ValueError):
         raise InputError(f"expected a rational number, got {excerpt(value)}") from None
-
-
-def to_sympy(value: fmpq | fmpz | int) -> sp.Rational:
-    """A FLINT or Python integer, or a FLINT fraction, as a SymPy number."""
-    if isinstance(value, fmpq):
-        return sp.Rational.from_coprime_ints(int(value.p), int(value.q))
-    return sp.Integer(int(value))
-
-
-def to_rational(value: Any) -> sp.Rational:
-    """Whatever `to_fmpq` accepts, as a SymPy number."""
-    return to_sympy(to_fmpq(value))
 
 
 def rational_text(value: Any) -> str:

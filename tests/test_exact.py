@@ -7,7 +7,8 @@ import sympy as sp
 from flint import arb, fmpq
 
 from symbolic_pcnn.errors import InputError, LimitError
-from symbolic_pcnn.exact import ball_bounds, rational_text, to_fmpq, to_rational, whole_number
+from symbolic_pcnn.exact import ball_bounds, rational_text, to_fmpq, whole_number
+from symbolic_pcnn.symbolic.numbers import to_rational
 
 
 @pytest.mark.parametrize(

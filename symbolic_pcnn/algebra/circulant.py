@@ -16,7 +16,7 @@ from symbolic_pcnn.algebra.symbolic import sample_point, shows_a_digit, tidy
 from symbolic_pcnn.algebra.value import Value, latex, read_numbers, text, to_result
 from symbolic_pcnn.errors import InputError, LimitError, SingularError, UndecidedError
 from symbolic_pcnn.exact import whole_number
-from symbolic_pcnn.parsing.lists import as_rows
+from symbolic_pcnn.lists.values import as_rows
 
 MAX_SIZE = 16_384
 MAX_DENSE_ENTRIES = 1024**2

@@ -17,8 +17,9 @@ from symbolic_pcnn.algebra import radicals
 from symbolic_pcnn.algebra.roots import FIRST_PRECISION, Coefficients, roots_of
 from symbolic_pcnn.algebra.symbolic import convolve
 from symbolic_pcnn.algebra.value import text
-from symbolic_pcnn.exact import to_fmpq, to_sympy
+from symbolic_pcnn.exact import to_fmpq
 from symbolic_pcnn.precision import precision
+from symbolic_pcnn.symbolic.numbers import to_sympy
 
 _LARGEST_EXPANDED = 4  # Pieces; a longer product of sums would swell.
 _LARGEST_LOWERED_POWER = 12

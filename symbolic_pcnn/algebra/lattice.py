@@ -14,8 +14,9 @@ from symbolic_pcnn.algebra.filter import Filter
 from symbolic_pcnn.algebra.normal_forms import Rows, hermite_rows, smith_diagonal
 from symbolic_pcnn.algebra.value import Value, latex, read_numbers, text, to_result
 from symbolic_pcnn.errors import InputError, LimitError
-from symbolic_pcnn.exact import excerpt, to_sympy, whole_number
-from symbolic_pcnn.parsing.lists import MAX_ENTRIES, as_rows
+from symbolic_pcnn.exact import excerpt, whole_number
+from symbolic_pcnn.lists.values import MAX_ENTRIES, as_rows
+from symbolic_pcnn.symbolic.numbers import to_sympy
 
 MAX_DIMENSION = 4096
 

@@ -12,7 +12,8 @@ from sympy.core.evalf import PrecisionExhausted
 
 from symbolic_pcnn.algebra.value import text
 from symbolic_pcnn.errors import LimitError, UndecidedError
-from symbolic_pcnn.exact import to_fmpq, to_sympy
+from symbolic_pcnn.exact import to_fmpq
+from symbolic_pcnn.symbolic.numbers import to_sympy
 
 MAX_EXPANDED_TERMS = 200_000
 _LARGEST_FIELD = 32  # SymPy takes long to find a primitive element of higher degree.

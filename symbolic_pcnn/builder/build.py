@@ -16,11 +16,12 @@ from symbolic_pcnn.checker.check import check
 from symbolic_pcnn.enclosures.continuity import require_continuous
 from symbolic_pcnn.enclosures.sup_norm import Progress
 from symbolic_pcnn.errors import BuildError, InputError, LimitError
-from symbolic_pcnn.exact import excerpt, to_sympy, whole_number
+from symbolic_pcnn.exact import excerpt, whole_number
 from symbolic_pcnn.functions.ridge import Ridge
 from symbolic_pcnn.networks.box import Box, as_box, linear_range
 from symbolic_pcnn.networks.certificate import Certificate
 from symbolic_pcnn.networks.network import PeriodicCNN, filter_size
+from symbolic_pcnn.symbolic.numbers import to_sympy
 from symbolic_pcnn.terms.translate import to_term
 
 MAX_BUDGET = 1_000_000
@@ -64,10 +65,10 @@ def build(
 
 
 def _network(ridge: Ridge, box: Box, s: int, tolerance: fmpq, progress: Progress) -> PeriodicCNN:
-    [direction], expr = ridge.directions, ridge.profile._expr
+    [direction], expr = ridge.directions, ridge.profile.expr
     lo, hi = linear_range(direction, box)
-    require_continuous(expr, ridge._variables, [(lo, hi)])
-    term = to_term(expr, ridge._variables)
+    require_continuous(expr, ridge.symbols, [(lo, hi)])
+    term = to_term(expr, ridge.symbols)
     exact = exact_corners(term, lo, hi, MAX_LAYERS) if lo < hi else None
     corners = exact or fitted_corners(term, lo, hi, tolerance, progress)
     knots, values = zip(*corners, strict=True)

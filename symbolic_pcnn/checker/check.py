@@ -22,11 +22,12 @@ from symbolic_pcnn.enclosures.continuity import UndefinedError
 from symbolic_pcnn.enclosures.intervals import Interval, absolute, add, round_down
 from symbolic_pcnn.enclosures.sup_norm import DistanceSearch, Progress
 from symbolic_pcnn.errors import InputError, LimitError, UndecidedError
-from symbolic_pcnn.exact import excerpt, to_fmpq, to_sympy
+from symbolic_pcnn.exact import excerpt, to_fmpq
 from symbolic_pcnn.networks.certificate import Certificate
 from symbolic_pcnn.networks.files import PathLike
 from symbolic_pcnn.networks.rational import RationalNetwork
 from symbolic_pcnn.precision import precision
+from symbolic_pcnn.symbolic.numbers import to_sympy
 
 _TOO_CLOSE = (
     "within the limits on work, the error was shown neither to stay within the bound nor to "

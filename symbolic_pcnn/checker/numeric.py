@@ -46,7 +46,7 @@ def numeric_run(
             progress("running in mpmath", done, size)
         output = sp.Rational(network.evaluate_mp(x, digits))
         t = (sp.Add(*map(sp.Mul, row, x)) for row in target.directions)
-        exact = target.profile._expr.subs(dict(zip(target._variables, t, strict=True)))
+        exact = target.profile.expr.subs(dict(zip(target.symbols, t, strict=True)))
         error = abs(exact - output) if exact.is_Rational else abs((exact - output).evalf(digits))
         if error.is_Number and error.is_finite:  # The checker reports where it is undefined.
             largest = max(largest, sp.Rational(error))

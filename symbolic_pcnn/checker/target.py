@@ -23,8 +23,8 @@ class Target:
     """`term(t)`, where `t[i] = forms[i](x)`. There is at least one form, if only a constant."""
 
     def __init__(self, ridge: Ridge, box: Sides) -> None:
-        self.box, self._expr = box, ridge.profile._expr
-        rows = zip(ridge._variables, ridge.directions, strict=True)
+        self.box, self._expr = box, ridge.profile.expr
+        rows = zip(ridge.symbols, ridge.directions, strict=True)
         self._rows = {v: list(map(to_fmpq, row)) for v, row in rows if v in self._expr.free_symbols}
         self.forms: list[Form] = []
         self._names: list[sp.Symbol] = []
@@ -40,7 +40,7 @@ class Target:
                 terms[name] = combination(slope) + offset
         self.term = to_term(self._expr, terms)
         if not self.forms:
-            first = ridge._variables[0], ridge.directions[0]
+            first = ridge.symbols[0], ridge.directions[0]
             self._names, self.forms = [first[0]], [Form.on_box(list(map(to_fmpq, first[1])), box)]
         self.sides = [form.range() for form in self.forms]
 

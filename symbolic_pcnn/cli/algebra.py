@@ -32,7 +32,7 @@ def factor(
     Example: pcnn factor 1,0,0,0,1 --s 2
     """
     from symbolic_pcnn.algebra.factorization import factorize
-    from symbolic_pcnn.parsing.lists import list_text
+    from symbolic_pcnn.lists.values import list_text
     from symbolic_pcnn.report.algebra import factorization_data, print_factorization
 
     data = factorization_data(factorize(list_text(taps), s), digits)
@@ -58,7 +58,7 @@ def circulant(
     Taps may be rational, algebraic or symbolic. Example: pcnn circulant 2,1,1 --d 5
     """
     from symbolic_pcnn.algebra.circulant import Circulant
-    from symbolic_pcnn.parsing.lists import as_vector, list_text
+    from symbolic_pcnn.lists.values import as_vector, list_text
     from symbolic_pcnn.report.algebra import circulant_data, print_circulant
 
     w = as_vector(list_text(taps))
@@ -87,7 +87,7 @@ def lattice(
     Example: pcnn lattice "2,0;0,3" --contains 4,3
     """
     from symbolic_pcnn.algebra.lattice import Lattice
-    from symbolic_pcnn.parsing.lists import as_vector, list_text
+    from symbolic_pcnn.lists.values import as_vector, list_text
     from symbolic_pcnn.report.algebra import lattice_data, print_lattice
 
     group = Lattice(list_text(generators))

@@ -34,8 +34,8 @@ def boundary(
     \b
       pcnn boundary net.json --point 1/2,1/3,1/2
     """
+    from symbolic_pcnn.lists.values import as_rows, list_text
     from symbolic_pcnn.networks.certificate import Certificate
-    from symbolic_pcnn.parsing.lists import as_rows, list_text
     from symbolic_pcnn.report.boundary import show_boundary
     from symbolic_pcnn.theorems.boundary import boundary_point
 

@@ -52,8 +52,8 @@ def build(
     from symbolic_pcnn.builder.build import build as build_certificate
     from symbolic_pcnn.builder.several_directions.build import DEFAULT_BUDGET
     from symbolic_pcnn.functions.ridge import Ridge
+    from symbolic_pcnn.lists.values import as_rows, list_text
     from symbolic_pcnn.networks.files import require_writable, write_whole
-    from symbolic_pcnn.parsing.lists import as_rows, list_text
     from symbolic_pcnn.report.build import show_build
     from symbolic_pcnn.report.terminal import progress_bar
 

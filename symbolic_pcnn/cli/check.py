@@ -63,7 +63,7 @@ def lower_bound(
     Example: pcnn lower-bound "sin(pi x1)^2 sin(pi x2)^2"
     """
     from symbolic_pcnn.functions.ridge import Ridge
-    from symbolic_pcnn.parsing.lists import list_text
+    from symbolic_pcnn.lists.values import list_text
     from symbolic_pcnn.report.check import lower_bound_data, print_lower_bound
     from symbolic_pcnn.theorems.lower_bound import error_lower_bound
 

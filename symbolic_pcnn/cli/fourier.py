@@ -36,7 +36,7 @@ def fourier(
     """
     from symbolic_pcnn.functions.profile import Profile
     from symbolic_pcnn.functions.ridge import Ridge
-    from symbolic_pcnn.parsing.lists import as_vector, list_text
+    from symbolic_pcnn.lists.values import as_vector, list_text
     from symbolic_pcnn.report.fourier import fourier_data, print_fourier
 
     phi = Profile(profile)
@@ -65,7 +65,7 @@ def distance(
     """
     from symbolic_pcnn.algebra.lattice import Lattice
     from symbolic_pcnn.functions.ridge import Ridge
-    from symbolic_pcnn.parsing.lists import as_rows, list_text
+    from symbolic_pcnn.lists.values import as_rows, list_text
     from symbolic_pcnn.report.fourier import distance_data, print_distance
 
     ridge = Ridge(profile, list_text(direction))

@@ -16,8 +16,8 @@ from flint import ctx, fmpq, fmpq_poly
 from symbolic_pcnn.enclosures.balls import smooth_values
 from symbolic_pcnn.enclosures.intervals import RANGES, Interval, hull, is_finite
 from symbolic_pcnn.enclosures.taylor import taylor_range
-from symbolic_pcnn.exact import to_sympy
 from symbolic_pcnn.precision import precision
+from symbolic_pcnn.symbolic.numbers import to_sympy
 from symbolic_pcnn.terms.term import ONE, PI, ZERO, Rules, Term, apply, number
 
 MAX_PRECISION = 65_536

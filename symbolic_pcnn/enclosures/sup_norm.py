@@ -23,8 +23,9 @@ from symbolic_pcnn.enclosures.intervals import (
 )
 from symbolic_pcnn.enclosures.taylor import range_with_remainder, taylor_range
 from symbolic_pcnn.errors import InputError, UndecidedError
-from symbolic_pcnn.exact import excerpt, rational_text, to_fmpq, to_sympy
+from symbolic_pcnn.exact import excerpt, rational_text, to_fmpq
 from symbolic_pcnn.precision import precision
+from symbolic_pcnn.symbolic.numbers import to_sympy
 from symbolic_pcnn.terms.term import Term, less_line, number
 from symbolic_pcnn.terms.translate import to_term
 

@@ -15,7 +15,7 @@ from flint import arb
 
 from symbolic_pcnn.enclosures.cells import Cell, split_point
 from symbolic_pcnn.errors import DomainError, UndecidedError
-from symbolic_pcnn.exact import to_fmpq, to_sympy
+from symbolic_pcnn.exact import to_fmpq
 from symbolic_pcnn.fourier import constants
 from symbolic_pcnn.fourier.constants import bounds, sign
 from symbolic_pcnn.fourier.squares import as_square
@@ -28,6 +28,7 @@ from symbolic_pcnn.fourier.zeros import (
     sign_changes,
 )
 from symbolic_pcnn.precision import precision
+from symbolic_pcnn.symbolic.numbers import to_sympy
 from symbolic_pcnn.terms.translate import to_term
 
 _SWITCHES = (sp.Abs, sp.sign, sp.Heaviside, sp.Max, sp.Min, sp.floor, sp.Piecewise)

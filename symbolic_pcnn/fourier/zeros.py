@@ -15,10 +15,11 @@ from flint import fmpq, fmpq_poly, fmpz_poly
 from symbolic_pcnn.enclosures.cells import Cell, split_point
 from symbolic_pcnn.enclosures.intervals import is_finite, round_down, round_up
 from symbolic_pcnn.errors import LimitError, UndecidedError
-from symbolic_pcnn.exact import to_fmpq, to_sympy
+from symbolic_pcnn.exact import to_fmpq
 from symbolic_pcnn.fourier.constants import QUOTIENTS, bounds, floor, known_sign, sign
 from symbolic_pcnn.fourier.waves import NoWave, Rate, Wave, as_wave, times
 from symbolic_pcnn.precision import precision
+from symbolic_pcnn.symbolic.numbers import to_sympy
 from symbolic_pcnn.terms.term import Term
 from symbolic_pcnn.terms.translate import to_term
 

@@ -10,7 +10,7 @@ from flint import fmpq
 
 from symbolic_pcnn.errors import InputError
 from symbolic_pcnn.exact import excerpt, to_fmpq
-from symbolic_pcnn.parsing.lists import as_rows
+from symbolic_pcnn.lists.values import as_rows
 
 Box = tuple[tuple[sp.Rational, sp.Rational], ...]
 

@@ -11,14 +11,14 @@ from typing import TYPE_CHECKING, Any
 import sympy as sp
 
 from symbolic_pcnn.errors import CertificateError, InputError, LimitError
-from symbolic_pcnn.exact import excerpt, rational_text, to_rational
+from symbolic_pcnn.exact import excerpt, rational_text
 from symbolic_pcnn.functions.ridge import Ridge
 from symbolic_pcnn.networks import reader
 from symbolic_pcnn.networks.box import Box, as_box
 from symbolic_pcnn.networks.files import PathLike, write_whole
 from symbolic_pcnn.networks.layers import Layer
 from symbolic_pcnn.networks.network import PeriodicCNN
-from symbolic_pcnn.parsing.formula import formula_text
+from symbolic_pcnn.symbolic.numbers import to_rational
 
 if TYPE_CHECKING:
     from symbolic_pcnn.networks.export import Measurement
@@ -138,7 +138,7 @@ class Certificate:
         )
 
     def _profile_text(self) -> str:
-        return formula_text(self.target.profile._expr)
+        return self.target.profile.text
 
 
 def _texts(numbers: Any) -> list[str]:

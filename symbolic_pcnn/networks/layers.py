@@ -12,7 +12,7 @@ import sympy as sp
 
 from symbolic_pcnn.errors import InputError
 from symbolic_pcnn.exact import excerpt, whole_number
-from symbolic_pcnn.parsing.lists import as_scalar, as_vector
+from symbolic_pcnn.lists.values import as_scalar, as_vector
 
 MAX_WIDTH = 100_000
 

@@ -11,11 +11,12 @@ import mpmath
 import sympy as sp
 
 from symbolic_pcnn.errors import InputError, LimitError
-from symbolic_pcnn.exact import excerpt, to_fmpq, to_sympy, whole_number
+from symbolic_pcnn.exact import excerpt, to_fmpq, whole_number
+from symbolic_pcnn.lists.values import as_vector
 from symbolic_pcnn.networks import forward
 from symbolic_pcnn.networks.layers import MAX_WIDTH, Layer, as_layer, numeric_value, require_real
 from symbolic_pcnn.networks.rational import RationalNetwork
-from symbolic_pcnn.parsing.lists import as_vector
+from symbolic_pcnn.symbolic.numbers import to_sympy
 
 if TYPE_CHECKING:
     import numpy as np

@@ -11,10 +11,11 @@ from typing import Any
 import sympy as sp
 
 from symbolic_pcnn.errors import CertificateError, InputError, LimitError
-from symbolic_pcnn.exact import excerpt, to_rational
+from symbolic_pcnn.exact import excerpt
 from symbolic_pcnn.functions.ridge import Ridge
 from symbolic_pcnn.networks.layers import Bias
 from symbolic_pcnn.networks.network import PeriodicCNN
+from symbolic_pcnn.symbolic.numbers import to_rational
 
 FORMAT = "symbolic-pcnn/certificate"
 VERSION = 1

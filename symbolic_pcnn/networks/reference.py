@@ -50,7 +50,7 @@ def _values(certificate: Certificate, points: np.ndarray) -> Iterator[tuple[arb,
     network, ridge = certificate.network, certificate.target
     layers = forward.converted(network.layers, lambda weight: arb(to_fmpq(weight)).mid())
     readout = [arb(to_fmpq(weight)) for weight in network.readout]
-    profile = BallFunction(ridge.profile._expr, ridge._variables)
+    profile = BallFunction(ridge.profile.expr, ridge.symbols)
     box, rows = (
         [[*map(to_fmpq, row)] for row in part] for part in (certificate.box, ridge.directions)
     )

@@ -10,8 +10,9 @@ from sympy.printing.latex import LatexPrinter
 from sympy.printing.str import StrPrinter
 
 from symbolic_pcnn.errors import InputError, LimitError
-from symbolic_pcnn.exact import excerpt, rational_text, to_rational
+from symbolic_pcnn.exact import excerpt, rational_text
 from symbolic_pcnn.parsing.vocabulary import substitute
+from symbolic_pcnn.symbolic.numbers import to_rational
 
 
 @lru_cache(maxsize=256)

@@ -9,13 +9,13 @@ from typing import Any
 import sympy as sp
 
 from symbolic_pcnn.errors import DomainError, InputError, ParseError, PcnnError
-from symbolic_pcnn.exact import to_rational
 from symbolic_pcnn.parsing import vocabulary
 from symbolic_pcnn.parsing.domain import keep_domain
 from symbolic_pcnn.parsing.limits import require_affordable
 from symbolic_pcnn.parsing.source import Node, error_at
 from symbolic_pcnn.parsing.syntax import kind_of, start_of, syntax_tree
 from symbolic_pcnn.parsing.vocabulary import FUNCTIONS, MAX_ARGUMENTS, Function
+from symbolic_pcnn.symbolic.numbers import to_rational
 
 _CONDITIONS = ("either", "both", "negation", "comparison")
 

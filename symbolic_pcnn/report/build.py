@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 
 from symbolic_pcnn.exact import rational_text
 from symbolic_pcnn.networks.certificate import Certificate
-from symbolic_pcnn.parsing.formula import formula_text
 from symbolic_pcnn.report.terminal import err, out, print_json
 
 if TYPE_CHECKING:
@@ -17,7 +16,7 @@ if TYPE_CHECKING:
 
 def show_build(certificate: Certificate, file: Path | None, plot: Path | None, json: bool) -> None:
     network, bound = certificate.network, rational_text(certificate.error_bound)
-    profile = formula_text(certificate.target.profile._expr)
+    profile = certificate.target.profile.text
     if json:
         print_json(
             {
@@ -60,7 +59,7 @@ def show_export(certificate: Certificate, file: Path, seen: Measurement, json: b
 
 def _variable_note(certificate: Certificate) -> str | None:
     """Whoever types ωt or kx may have meant a product."""
-    name = certificate.target._variables[0].name
+    name = certificate.target.symbols[0].name
     return f"{name}, read as one name" if len(name) > 1 and name.isalpha() else None
 
 

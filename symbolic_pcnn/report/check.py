@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 import sympy as sp
 
 from symbolic_pcnn.exact import rational_text
-from symbolic_pcnn.parsing.formula import formula_text
 from symbolic_pcnn.report.terminal import out
 
 if TYPE_CHECKING:
@@ -45,7 +44,7 @@ def check_data(claim: Certificate, result: CheckResult, run: NumericRun | None) 
 
 def print_check(claim: Certificate, result: CheckResult, run: NumericRun | None) -> None:
     out.print(f"{result.verdict}: {result.reason}", style=_COLOURS[result.verdict])
-    _row("target", formula_text(claim.target.profile._expr))
+    _row("target", claim.target.profile.text)
     _row("network", f"width {claim.network.width}, depth {claim.network.depth:,}")
     _row("claimed", rational_text(claim.error_bound))
     error = f"at least {_rounded(result.error_lower, _DOWN)}"

@@ -43,7 +43,7 @@ def fourier_data(
             raise InputError(f"a frequency is an integer, got {excerpt(m)}")
     has_formula = series.has_closed_form() and not is_finite
     return {
-        "profile": formula_text(profile._expr),
+        "profile": profile.text,
         "direction": u and [formula_text(entry) for entry in u],
         "closed_form": series.has_closed_form(),
         "support": _set_text(support),
@@ -87,7 +87,7 @@ def distance_data(ridge: Ridge, lattice: Lattice, digits: int) -> Data:
     digits = whole_number(digits, "the number of digits", 1, MAX_DIGITS)
     distance = ridge.distance_to(lattice)
     return {
-        "profile": formula_text(ridge.profile._expr),
+        "profile": ridge.profile.text,
         "direction": [formula_text(entry) for entry in ridge.directions[0]],
         "order": formula_text(lattice.order(ridge.directions[0])),
         "closed_form": not distance.has(CertifiedIntegral),

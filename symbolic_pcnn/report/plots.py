@@ -15,7 +15,6 @@ from symbolic_pcnn.errors import InputError
 from symbolic_pcnn.networks import reference
 from symbolic_pcnn.networks.certificate import Certificate
 from symbolic_pcnn.networks.files import require_writable
-from symbolic_pcnn.parsing.formula import formula_text
 
 _FORMATS = ("png", "svg", "pdf")
 _CURVE_POINTS = 4001
@@ -62,9 +61,9 @@ def certificate_figure(certificate: Certificate) -> Figure:
         points = reference.across_the_box(certificate, rows[shown[0]], _CURVE_POINTS)
     samples = _samples(certificate, rows, points)
     draw = _maps if len(shown) == 2 else _curves
-    names, bound = [str(ridge._variables[i]) for i in shown], float(certificate.error_bound)
+    names, bound = [str(ridge.symbols[i]) for i in shown], float(certificate.error_bound)
     figure = draw(samples._replace(t=samples.t[shown]), names, bound)
-    title = textwrap.shorten(formula_text(ridge.profile._expr), 60, placeholder=" …")
+    title = textwrap.shorten(ridge.profile.text, 60, placeholder=" …")
     figure.suptitle(f"{title}: width {network.width}, depth {network.depth:,}", parse_math=False)
     return figure
 
@@ -83,7 +82,7 @@ def _sheet(rows: np.ndarray) -> np.ndarray:
 def _samples(certificate: Certificate, rows: np.ndarray, points: np.ndarray) -> _Samples:
     """In float64 where spot checks allow it, and otherwise at fewer points in high precision."""
     ridge = certificate.target
-    target = float_function(ridge.profile._expr, ridge._variables)(*(rows @ points.T))
+    target = float_function(ridge.profile.expr, ridge.symbols)(*(rows @ points.T))
     try:
         with np.errstate(all="ignore"):
             network = certificate.network.evaluate_batch(points)

@@ -17,11 +17,12 @@ from flint import fmpq, fmpq_poly
 
 from symbolic_pcnn.algebra.cyclic import inverse, wrap
 from symbolic_pcnn.errors import InputError, UndecidedError
-from symbolic_pcnn.exact import excerpt, to_fmpq, to_sympy
+from symbolic_pcnn.exact import excerpt, to_fmpq
+from symbolic_pcnn.lists.values import as_vector
 from symbolic_pcnn.networks.box import as_box
 from symbolic_pcnn.networks.network import PeriodicCNN
 from symbolic_pcnn.networks.rational import RationalNetwork
-from symbolic_pcnn.parsing.lists import as_vector
+from symbolic_pcnn.symbolic.numbers import to_sympy
 
 Point = tuple[sp.Rational, ...]
 

@@ -23,12 +23,13 @@ from symbolic_pcnn.enclosures.continuity import require_defined
 from symbolic_pcnn.enclosures.envelopes import Envelopes
 from symbolic_pcnn.enclosures.intervals import INFINITY, RANGES, End, round_down, round_up
 from symbolic_pcnn.errors import InputError
-from symbolic_pcnn.exact import excerpt, rational_text, to_fmpq, to_sympy, whole_number
+from symbolic_pcnn.exact import excerpt, rational_text, to_fmpq, whole_number
 from symbolic_pcnn.functions.profile import Profile
 from symbolic_pcnn.functions.ridge import Ridge
+from symbolic_pcnn.lists.values import as_rows
 from symbolic_pcnn.networks.box import as_box
-from symbolic_pcnn.parsing.lists import as_rows
 from symbolic_pcnn.precision import precision
+from symbolic_pcnn.symbolic.numbers import to_sympy
 from symbolic_pcnn.terms.term import Term, apply, combination, number, variable
 from symbolic_pcnn.terms.translate import to_term
 
@@ -105,12 +106,12 @@ def _shortened(value: fmpq, unit: fmpq) -> fmpq:
 
 def _ridge_term(ridge: Ridge) -> tuple[Term, int, int]:
     rows = [list(map(to_fmpq, row)) for row in ridge.directions]
-    terms = dict(zip(ridge._variables, map(combination, rows), strict=True))
-    return to_term(ridge.profile._expr, terms), ridge.dimension, fmpq_mat(rows).rank()
+    terms = dict(zip(ridge.symbols, map(combination, rows), strict=True))
+    return to_term(ridge.profile.expr, terms), ridge.dimension, fmpq_mat(rows).rank()
 
 
 def _formula_term(formula: Any, box: Any) -> tuple[Term, int, int]:
-    expr, indices = Profile(formula)._expr, {}
+    expr, indices = Profile(formula).expr, {}
     for symbol in sorted(expr.free_symbols, key=str):
         if not re.fullmatch("x[1-9][0-9]{0,4}", symbol.name):
             raise InputError(f"the formula uses {symbol}, but its variables must be x1, x2, ...")

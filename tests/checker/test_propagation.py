@@ -12,9 +12,10 @@ from symbolic_pcnn.checker.affine import Form, affine_stage, dot
 from symbolic_pcnn.checker.max_min import follow_string, starts_string
 from symbolic_pcnn.checker.one_form import follow_one_form
 from symbolic_pcnn.errors import UndecidedError
-from symbolic_pcnn.exact import to_fmpq, to_sympy
+from symbolic_pcnn.exact import to_fmpq
 from symbolic_pcnn.networks.forward import Weights
 from symbolic_pcnn.networks.rational import RationalNetwork
+from symbolic_pcnn.symbolic.numbers import to_sympy
 
 R = sp.Rational
 MEANS = "1/2,1/2,0; 0,1/2,1/2"

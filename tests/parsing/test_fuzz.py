@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from symbolic_pcnn.errors import InputError
+from symbolic_pcnn.lists.values import as_rows, as_vector
 from symbolic_pcnn.parsing.formula import formula_text, parse_formula
-from symbolic_pcnn.parsing.lists import as_rows, as_vector
 
 mp = mpmath.mp.clone()
 mp.dps = 60

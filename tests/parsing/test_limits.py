@@ -7,9 +7,9 @@ import sympy as sp
 
 from symbolic_pcnn import Profile
 from symbolic_pcnn.errors import LimitError
-from symbolic_pcnn.parsing import lists
+from symbolic_pcnn.lists import values as lists
+from symbolic_pcnn.lists.values import as_vector
 from symbolic_pcnn.parsing.formula import formula_text, parse_formula
-from symbolic_pcnn.parsing.lists import as_vector
 
 t = sp.Symbol("t", real=True)
 

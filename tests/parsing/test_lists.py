@@ -8,7 +8,7 @@ import pytest
 import sympy as sp
 
 from symbolic_pcnn.errors import InputError
-from symbolic_pcnn.parsing.lists import as_rows, as_scalar, as_vector, list_text
+from symbolic_pcnn.lists.values import as_rows, as_scalar, as_vector, list_text
 
 VECTOR = (1, sp.Rational(-1, 2), sp.Rational(1, 8))
 ROWS = ((2, 0), (-1, 3))

@@ -17,11 +17,12 @@ from symbolic_pcnn.builder.several_directions.strings import MaxMinString
 from symbolic_pcnn.checker.check import CheckResult, check
 from symbolic_pcnn.enclosures.continuity import require_continuous
 from symbolic_pcnn.errors import BuildError, DomainError, InputError
-from symbolic_pcnn.exact import to_fmpq, to_sympy, whole_number
+from symbolic_pcnn.exact import to_fmpq, whole_number
 from symbolic_pcnn.functions.ridge import Ridge
 from symbolic_pcnn.networks.box import Box, linear_range
 from symbolic_pcnn.networks.certificate import Certificate
 from symbolic_pcnn.networks.network import PeriodicCNN
+from symbolic_pcnn.symbolic.numbers import to_sympy
 
 DEFAULT_BUDGET = 3000
 MAX_SEVERAL_WIDTH = 256
@@ -48,7 +49,7 @@ def build_several(
     """
     directions = _used_directions(ridge)
     _require_continuous_on_image(ridge, box)
-    expr, allowed = ridge.profile._expr, to_fmpq(tolerance)
+    expr, allowed = ridge.profile.expr, to_fmpq(tolerance)
     radius = max(abs(to_fmpq(end)) for ends in box for end in ends)
 
     def attempt(candidate: MaxMinString | PeriodicCNN) -> tuple[Certificate, CheckResult]:
@@ -62,14 +63,14 @@ def build_several(
         from symbolic_pcnn.builder.build import build
 
         certificate, result = attempt(build(single, box, s, tolerance, progress=progress).network)
-    elif string := exact_string(expr, ridge._variables):
+    elif string := exact_string(expr, ridge.symbols):
         certificate, result = attempt(string)
     else:
         from symbolic_pcnn.builder.several_directions.string_search import StringSearch
         from symbolic_pcnn.builder.several_directions.zonotope import Zonotope
 
         domain = Zonotope(directions, box)
-        search = StringSearch(expr, ridge._variables, domain, seed, budget, progress)
+        search = StringSearch(expr, ridge.symbols, domain, seed, budget, progress)
         for share in _STRING_SHARES:
             certificate, result = attempt(search.find(allowed * share))
             if result.point is None:
@@ -90,16 +91,14 @@ def _used_directions(ridge: Ridge) -> list[list[fmpq]]:
             f"approximate every function of d linear variables: use rank at most {d - 1}, "
             "or add a coordinate that no direction uses"
         )
-    used = ridge.profile._expr.free_symbols
-    return [
-        row if t in used else [fmpq(0)] * d for t, row in zip(ridge._variables, rows, strict=True)
-    ]
+    used = ridge.profile.expr.free_symbols
+    return [row if t in used else [fmpq(0)] * d for t, row in zip(ridge.symbols, rows, strict=True)]
 
 
 def _require_continuous_on_image(ridge: Ridge, box: Box) -> None:
     ranges = [linear_range(row, box) for row in ridge.directions]
     try:
-        require_continuous(ridge.profile._expr, ridge._variables, ranges)
+        require_continuous(ridge.profile.expr, ridge.symbols, ranges)
     except DomainError:
         if all(sum(map(bool, column)) <= 1 for column in zip(*ridge.directions, strict=True)):
             raise
@@ -119,7 +118,7 @@ def _along_one_direction(ridge: Ridge, directions: list[list[fmpq]], box: Box) -
     lead = next((i for i, span in enumerate(spans) if any(span)), 0)
     t, cell = sp.Symbol("t", real=True), next((j for j, a in enumerate(spans[lead]) if a), None)
     lines = {}
-    for variable, span, ends in zip(ridge._variables, spans, ranges, strict=True):
+    for variable, span, ends in zip(ridge.symbols, spans, ranges, strict=True):
         ratio = 0 if cell is None else to_sympy(span[cell] / spans[lead][cell])
         lines[variable] = ratio * (t - sum(ranges[lead]) / 2) + sum(ends) / 2
-    return Ridge(ridge.profile._expr.xreplace(lines), ridge.directions[lead])
+    return Ridge(ridge.profile.expr.xreplace(lines), ridge.directions[lead])

@@ -21,9 +21,10 @@ from symbolic_pcnn.algebra.factorization import factorize
 from symbolic_pcnn.builder.several_directions.strings import MAX, MaxMinString, Plane
 from symbolic_pcnn.checker.affine import dot, norm
 from symbolic_pcnn.errors import InputError, SingularError
-from symbolic_pcnn.exact import to_fmpq, to_sympy
+from symbolic_pcnn.exact import to_fmpq
 from symbolic_pcnn.networks.layers import Bias
 from symbolic_pcnn.networks.network import PeriodicCNN, filter_size
+from symbolic_pcnn.symbolic.numbers import to_sympy
 
 
 class ConstructionC:

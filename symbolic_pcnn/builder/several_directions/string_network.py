@@ -12,8 +12,8 @@ from symbolic_pcnn.algebra.cyclic import inverse, rank
 from symbolic_pcnn.builder.several_directions.construction_c import ConstructionC, reader
 from symbolic_pcnn.builder.several_directions.strings import MaxMinString
 from symbolic_pcnn.checker.affine import norm
-from symbolic_pcnn.exact import to_sympy
 from symbolic_pcnn.networks.network import PeriodicCNN
+from symbolic_pcnn.symbolic.numbers import to_sympy
 
 
 def string_network(

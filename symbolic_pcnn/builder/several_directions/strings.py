@@ -10,7 +10,8 @@ import sympy as sp
 from flint import fmpq
 
 from symbolic_pcnn.errors import InputError
-from symbolic_pcnn.exact import to_fmpq, to_sympy
+from symbolic_pcnn.exact import to_fmpq
+from symbolic_pcnn.symbolic.numbers import to_sympy
 
 MAX, MIN = 1, -1
 

@@ -19,9 +19,10 @@ from sympy.core.relational import Relational
 from sympy.logic.boolalg import Boolean, BooleanAtom
 
 from symbolic_pcnn.errors import UndecidedError
-from symbolic_pcnn.exact import rational_text, to_rational
+from symbolic_pcnn.exact import rational_text
 from symbolic_pcnn.prover.formulas import ForAll, Quantifier, mod, relu
 from symbolic_pcnn.prover.kernel.arithmetic import COMPARISONS
+from symbolic_pcnn.symbolic.numbers import to_rational
 
 MAX_EXPONENT = 1000
 

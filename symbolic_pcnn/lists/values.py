@@ -11,10 +11,11 @@ from typing import Any
 import sympy as sp
 
 from symbolic_pcnn.errors import InputError, LimitError, ParseError
-from symbolic_pcnn.exact import excerpt, to_rational
+from symbolic_pcnn.exact import excerpt
+from symbolic_pcnn.lists.splitting import MAX_LIST_LENGTH, PLAIN_NUMBER, split_rows
 from symbolic_pcnn.parsing.formula import parse_formula, without_floats
-from symbolic_pcnn.parsing.splitting import MAX_LIST_LENGTH, PLAIN_NUMBER, split_rows
 from symbolic_pcnn.parsing.vocabulary import substitute
+from symbolic_pcnn.symbolic.numbers import to_rational
 
 MAX_ENTRIES = 2_000_000
 

@@ -1,0 +1,1 @@
+"""Vectors and rows from Python values, text or files."""

@@ -1,0 +1,1 @@
+"""The SymPy face: numbers and formulas in and out, and printing. No verdict rests on it."""
