@@ -43,3 +43,7 @@ class MissingExtraError(PcnnError, ImportError):
 
 class ProofError(PcnnError):
     """A proof script is malformed, as opposed to holding a step that fails."""
+
+
+class CoqError(PcnnError):
+    """Coq does not accept a file."""

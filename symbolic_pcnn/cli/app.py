@@ -41,6 +41,7 @@ def _program(
 
 
 def main() -> None:
-    sys.set_int_max_str_digits(0)  # Exact results print whole; the readers have their own limits.
+    if hasattr(sys, "set_int_max_str_digits"):  # Python has had this limit since 3.10.7.
+        sys.set_int_max_str_digits(0)  # Exact results print whole; our readers have their own.
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
-    app(prog_name="pcnn")
+    app(prog_name="pcnn", windows_expand_args=False)  # `t*t` is a formula, not a file pattern.

@@ -1,0 +1,1 @@
+"""Runs Coq: builds a development, and audits its theorems."""
