@@ -20,6 +20,9 @@ MOVED: dict[str, dict[str, str]] = {
     "analysis.sup_norm": {"Enclosure": "enclosures.sup_norm.Enclosure"},
     "checker.boundary": {"BoundaryWitness": "theorems.boundary.BoundaryWitness"},
     "checker.lower_bound": {"LowerBound": "theorems.lower_bound.LowerBound"},
+    "prover.run": {"Run": "prover.scripts.run.Run"},
+    "prover.second_solver": {"SecondOpinion": "prover.scripts.second_solver.SecondOpinion"},
+    "prover.solver": {"Query": "prover.kernel.solver.Query"},
 }
 
 

@@ -24,12 +24,20 @@ Targets = Annotated[
     ),
 ]
 Digits = Annotated[int, typer.Option(help="Working precision of the numeric evidence.")]
+Formal = Annotated[
+    bool, typer.Option("--formal", help="Have Coq check the statements themselves. Needs Coq.")
+]
+Strict = Annotated[
+    bool, typer.Option("--strict", help="Fail any claim whose statement this run did not check.")
+]
 
 
 @commands.command(cls=Command)
 def verify(
     targets: Targets = None,
     steps: Annotated[bool, typer.Option("--steps", help="Print every claim's steps.")] = False,
+    formal: Formal = False,
+    strict: Strict = False,
     digits: Digits = 50,
     cvc5: Annotated[
         bool, typer.Option("--cvc5", help="Ask a second solver every question again.")
@@ -47,6 +55,7 @@ def verify(
     \b
     Examples:
       pcnn verify
+      pcnn verify --formal --strict
       pcnn verify theorem-3.2.6
       pcnn verify theorem-3.1.3 --digits 100
       pcnn verify my_proofs/
@@ -58,7 +67,7 @@ def verify(
 
     if cvc5:
         require_extra("cvc5", "cvc5")
-    run = _run(targets or [], digits)
+    run = _run(targets or [], digits, formal, strict)
     opinion = None
     if cvc5:
         with terminal.progress_bar() as progress:
@@ -119,12 +128,14 @@ def step(
     _finish(run)
 
 
-def _run(targets: list[str], digits: int) -> Run:
+def _run(targets: list[str], digits: int, formal: bool = False, strict: bool = False) -> Run:
     from symbolic_pcnn import prover
     from symbolic_pcnn.report.terminal import progress_bar
 
     with progress_bar() as progress:
-        return prover.verify(*targets, digits=digits, progress=progress)
+        return prover.verify(
+            *targets, digits=digits, progress=progress, formal=formal, strict=strict
+        )
 
 
 def _finish(run: Run, failed: bool = False) -> None:

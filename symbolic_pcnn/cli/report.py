@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from symbolic_pcnn.cli.command import Command, Json
-from symbolic_pcnn.cli.proofs import Digits, Targets
+from symbolic_pcnn.cli.proofs import Digits, Formal, Strict, Targets
 from symbolic_pcnn.errors import InputError
 
 commands = typer.Typer()
@@ -20,6 +20,8 @@ def report(
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="FILE", help="Ends in .html.")
     ] = Path("report.html"),
+    formal: Formal = False,
+    strict: Strict = False,
     digits: Digits = 50,
     json: Json = False,
 ) -> None:
@@ -44,7 +46,7 @@ def report(
         raise InputError(f"cannot write {output}: a report is HTML, so end the name in .html")
     destination = output.resolve()  # A script may change the working directory.
     with terminal.progress_bar() as progress:
-        run = verify(*targets or [], digits=digits, progress=progress)
+        run = verify(*targets or [], digits=digits, progress=progress, formal=formal, strict=strict)
         progress("writing the report", 0, 1)
         write_whole(destination, report_page(run))
     if json:

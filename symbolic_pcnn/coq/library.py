@@ -18,4 +18,5 @@ def sources() -> dict[str, Path]:
 def project_files() -> list[str]:
     """The places of the files that prove the paper's claims."""
     lines = (FORMAL / "_CoqProject").read_text(encoding="utf-8").splitlines()
-    return [f"PCNN/{line.strip()}" for line in lines if line.strip().endswith(".v")]
+    listed = [line.strip() for line in lines if not line.lstrip().startswith("#")]
+    return [f"PCNN/{name}" for name in listed if name.endswith(".v")]

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import itertools
+import os
 import re
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import sympy as sp
 
+from symbolic_pcnn.coq.theorem import Theorem, find_theorem
 from symbolic_pcnn.errors import ProofError
 from symbolic_pcnn.exact import excerpt
 from symbolic_pcnn.prover.drafts import Draft
@@ -33,7 +36,9 @@ class Claim(NoTruthValue):
 
     With `formula` (and `given`), the statement is that formula for all values of its variables,
     and only `prove` or `refute` settles it. Without one the statement is in words, `display`
-    may show it in symbols, and a reader must see that the steps add up to it.
+    may show it in symbols, and the claim is an outline: no machine sees that the steps add up.
+    `coq` names a theorem that proves or refutes the statement itself, in `coq_file` beside the
+    script.
 
     >>> from symbolic_pcnn.prover import Eq, reals, relu
     >>> y = reals("y")
@@ -55,6 +60,8 @@ class Claim(NoTruthValue):
         display: Sequence[Any] = (),
         origin: str = "",
         expect: str | None = None,
+        coq: str | None = None,
+        coq_file: str | os.PathLike[str] | None = None,
     ) -> None:
         if not isinstance(id, str) or not re.fullmatch(r"\w[\w./-]*", id):
             raise ProofError(f"the id {excerpt(id)} must be made of letters, digits and . / - _")
@@ -71,6 +78,7 @@ class Claim(NoTruthValue):
             expected=HOLDS if expect is None else (Verdict(expect),),
             file=caller.f_code.co_filename,
             line=caller.f_lineno,
+            coq=_coq_theorem(coq, coq_file, script=caller.f_code.co_filename),
         )
         self.id, self.title, self.statement = id, self.draft.title, self.draft.statement
         self._neighbours = caller.f_globals
@@ -223,6 +231,17 @@ class Claim(NoTruthValue):
     def _add(self, step: Step) -> Step:
         self.draft.steps.append(step)
         return step
+
+
+def _coq_theorem(name: Any, file: Any, script: str) -> Theorem | None:
+    if file is None:
+        return None if name is None else find_theorem(name)
+    if not re.fullmatch(r"[^\W\d]\w*\.v", Path(file).name):
+        raise ProofError(
+            f"Coq cannot load a file named {excerpt(Path(file).name)}; "
+            "use letters, digits and _, as in Smoothing.v"
+        )
+    return find_theorem(name, (Path(script).parent / file).resolve())
 
 
 def _text(text: Any) -> str:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 import sympy as sp
 from sympy.logic.boolalg import Boolean
 
+from symbolic_pcnn.coq.theorem import Theorem
 from symbolic_pcnn.prover.steps import Step
 from symbolic_pcnn.prover.words import Flaw, Verdict
 
@@ -25,6 +26,7 @@ class Draft:
     expected: tuple[Verdict, ...]
     file: str
     line: int
+    coq: Theorem | None = None
     steps: list[Step] = field(default_factory=list)
     uses: list[tuple[str, Draft | None]] = field(default_factory=list)
     """The id of each claim that this one rests on, and its draft if the script gave the claim."""

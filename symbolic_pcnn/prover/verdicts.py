@@ -8,10 +8,14 @@ from dataclasses import dataclass, replace
 import sympy as sp
 from sympy.logic.boolalg import Boolean
 
+from symbolic_pcnn.coq.audit import Finding
+from symbolic_pcnn.coq.theorem import Theorem
 from symbolic_pcnn.prover import notebook
 from symbolic_pcnn.prover.drafts import Draft
 from symbolic_pcnn.prover.steps import Step
 from symbolic_pcnn.prover.words import HOLDS, Flaw, Kind, NoTruthValue, Status, Verdict
+
+COQ_REFUSES = "Coq does not confirm its theorem"
 
 
 @dataclass(frozen=True)
@@ -35,6 +39,37 @@ class Result(NoTruthValue):
     repair: str | None
     malformed: bool
     """The script is at fault, which no expectation excuses."""
+    coq: Theorem | None = None
+    statement_checked: str | None = None
+    """What checked the statement itself in this run: "coq", "formula", or nothing."""
+
+    @property
+    def coq_theorem(self) -> str | None:
+        return self.coq.name if self.coq else None
+
+    @property
+    def is_outline(self) -> bool:
+        """The steps passed, but the statement is in words and has no theorem in Coq."""
+        return not self.formula and self.coq is None and self.verdict is not Verdict.UNDECIDED
+
+    @property
+    def word(self) -> str:
+        """The word that is shown for the verdict."""
+        return "outline" if self.is_outline else str(self.verdict)
+
+    @property
+    def level_note(self) -> str:
+        """What checked the statement itself, or why nothing did."""
+        if self.statement_checked == "coq":
+            return f"Coq checked the statement itself, as {self.coq_theorem}."
+        if self.coq is not None:
+            return (
+                f"Its Coq theorem is {self.coq_theorem}, which this run did not confirm; "
+                "`pcnn verify --formal` checks it."
+            )
+        if self.is_outline:
+            return "Its steps passed, but no machine has checked that they add up to the statement."
+        return ""
 
     @property
     def depends_on(self) -> tuple[str, ...]:
@@ -52,10 +87,11 @@ class Result(NoTruthValue):
         return tuple(dict.fromkeys(step.reference for step in self.steps if step.kind is kind))
 
     def __repr__(self) -> str:
-        return f"<{self.id}: {self.verdict}{f' ({self.reason})' if self.reason else ''}>"
+        return f"<{self.id}: {self.word}{f' ({self.reason})' if self.reason else ''}>"
 
     def _repr_latex_(self) -> str:
-        heading = f"{self.id} [{self.verdict}] {self.title}. {self.statement} {self.reason}"
+        parts = [f"{self.id} [{self.word}] {self.title}.", self.statement, self.reason]
+        heading = " ".join(filter(None, [*parts, self.level_note]))
         formulas = notebook.inference(self.given, self.formula) or notebook.displayed(self.display)
         return "\n".join([notebook.prose(heading), *formulas])
 
@@ -63,15 +99,17 @@ class Result(NoTruthValue):
 class Judge:
     """Judges each claim once. `find` gives what a claim means by an id, if there is such a claim.
 
-    `mistakes` holds what is wrong with a claim in this run alone.
+    `mistakes` holds what is wrong with a claim in this run alone, and `findings` what Coq
+    found of each theorem, if this run asked it.
     """
 
     def __init__(
         self,
         find: Callable[[Draft, str], Draft | None],
         mistakes: Mapping[Draft, str] | None = None,
+        findings: Mapping[Theorem, Finding] | None = None,
     ) -> None:
-        self._find, self._mistakes = find, mistakes or {}
+        self._find, self._mistakes, self._findings = find, mistakes or {}, findings or {}
         self._open: list[Draft] = []
         self.results: dict[Draft, Result] = {}
 
@@ -97,7 +135,17 @@ class Judge:
                 if used.setdefault(name, verdict) is not verdict:
                     mistake = f"it uses two claims with the id {name!r}; rename one of the two"
         steps = tuple(_settled(step, used) for step in claim.steps)
-        verdict, reason = (Verdict.UNDECIDED, mistake) if mistake else _weigh(steps, used)
+        finding = self._findings.get(claim.coq) if claim.coq else None
+        if finding is not None and finding.fault:
+            mistake = mistake or COQ_REFUSES
+        in_coq = finding is not None and not mistake
+        if mistake:
+            verdict, reason = Verdict.UNDECIDED, mistake
+        elif claim.coq is not None and (in_coq or not steps):
+            verdict, reason = _weigh_with_coq(steps, claim.coq, in_coq)
+        else:
+            verdict, reason = _weigh(steps, used)
+        level = "coq" if in_coq else "formula" if claim.formula else None
         is_refuted = verdict is Verdict.REFUTED
         return Result(
             id=claim.id,
@@ -112,15 +160,21 @@ class Judge:
             verdict=verdict,
             expected=claim.expected,
             reason=reason,
-            flaw=claim.flaw if is_refuted else None,
+            flaw=(claim.flaw or Flaw.FALSE) if is_refuted else None,
             repair=claim.repair if is_refuted else None,
             malformed=bool(mistake),
+            coq=claim.coq,
+            statement_checked=level if verdict in (Verdict.PROVED, Verdict.REFUTED) else None,
         )
 
 
 def _gap(claim: Draft) -> str:
     """What a claim still lacks before it can have a verdict."""
     kinds = {step.kind for step in claim.steps}
+    if claim.coq is not None and kinds and claim.coq.refutes != (Kind.WITNESS in kinds):
+        return f"its steps and its Coq theorem {claim.coq.name} argue for opposite verdicts"
+    if claim.coq is not None and not kinds and not claim.formula:
+        return ""
     if not kinds:
         return "the claim has no steps; add one, such as claim.show(text, formula)"
     if kinds <= {Kind.CITATION, Kind.ARGUMENT, Kind.EVIDENCE}:
@@ -147,10 +201,25 @@ def _settled(step: Step, used: dict[str, Verdict]) -> Step:
     return replace(step, status=status, detail=f"{step.reference} is {verdict}")
 
 
-def _weigh(steps: tuple[Step, ...], used: dict[str, Verdict]) -> tuple[Verdict, str]:
+def _obstacle(steps: tuple[Step, ...]) -> str:
     for number, step in enumerate(steps, 1):
         if step.status in (Status.FAILED, Status.UNDECIDED):
-            return Verdict.UNDECIDED, f"step {number} did not pass: {step.detail}"
+            return f"step {number} did not pass: {step.detail}"
+    return ""
+
+
+def _weigh_with_coq(steps: tuple[Step, ...], coq: Theorem, confirmed: bool) -> tuple[Verdict, str]:
+    """Coq's proof makes up for a written argument or a finite range, but not for a failed step."""
+    if not confirmed:
+        return Verdict.UNDECIDED, "its only proof is in Coq; run with --formal"
+    if obstacle := _obstacle(steps):
+        return Verdict.UNDECIDED, obstacle
+    return Verdict.REFUTED if coq.refutes else Verdict.PROVED, ""
+
+
+def _weigh(steps: tuple[Step, ...], used: dict[str, Verdict]) -> tuple[Verdict, str]:
+    if obstacle := _obstacle(steps):
+        return Verdict.UNDECIDED, obstacle
     kinds = {step.kind for step in steps}
     unproved = [f"{name} is only checked" for name in used if used[name] is Verdict.CHECKED]
     if Kind.ARGUMENT in kinds:

@@ -45,21 +45,29 @@ def print_table(run: Run) -> None:
     for heading, results in wording.sections(run.results).items():
         _line(heading, style="bold")
         id_width = max(len(result.id) for result in results) + 2
-        column = id_width + max(len(result.verdict) for result in results) + 2
+        column = id_width + max(len(result.word) for result in results) + 2
         for result in results:
-            note = f"{result.flaw}: {result.title}" if result.flaw else result.title
-            note += "" if result.formula else " *"
+            flaw = "would refute" if result.is_outline else result.flaw
+            note = f"{flaw}: {result.title}" if result.flaw else result.title
+            note += " *" if _rests_on_coq(result) else ""
             first, *rest = textwrap.wrap(note, max(20, _width() - column)) or [""]
-            verdict = (result.verdict.ljust(column - id_width), _colour(result))
+            verdict = (result.word.ljust(column - id_width), _colour(result))
             out.print(Text.assemble(result.id.ljust(id_width), verdict, first), soft_wrap=True)
             _line(" ".join(rest), column)
         out.print()
     for sentence in wording.summary(run):
         _line(sentence, style="bold")
-    if any(result.verdict is Verdict.CHECKED for result in run.results):
+    if any(result.word == Verdict.CHECKED for result in run.results):
         _line("proved: for all parameters. checked: in part only, exactly on a stated range.")
-    if not all(result.formula for result in run.results):
-        _line("* Stated in words, so a reader checks that the steps add up.")
+    if any(map(_rests_on_coq, run.results)):
+        _line("* Stated in words. This run checked the steps, and not that they add up.")
+    for sentence in wording.levels(run):
+        _line(sentence)
+
+
+def _rests_on_coq(result: Result) -> bool:
+    """Whether only a Coq theorem, which this run did not confirm, covers the statement."""
+    return result.coq is not None and not result.formula and result.statement_checked is None
 
 
 def print_claim(result: Result, proceed: Callable[[], bool] = lambda: True) -> bool:
@@ -72,6 +80,8 @@ def print_claim(result: Result, proceed: Callable[[], bool] = lambda: True) -> b
     explained: set[type] = set()
     _explain([*result.given, *result.formula], explained)
     _inference(result, "claim", result.formula)
+    if result.coq:
+        _labelled("in Coq", result.coq.text.splitlines())
     for number, step in enumerate(result.steps, 1):
         out.print()
         if not proceed():
@@ -85,11 +95,11 @@ def print_claim(result: Result, proceed: Callable[[], bool] = lambda: True) -> b
         "uses": ", ".join(result.depends_on),
         "cites": ", ".join(result.cites),
         "script": os.path.basename(result.location),
+        "Coq file": result.coq.stated_in if result.coq else "",
     }
     for name, note in notes.items():
         _labelled(name, _wrapped(note))
-    if not result.formula and result.verdict is not Verdict.UNDECIDED:
-        _line("The statement is in words: a reader checks that the steps add up to it.", 2, "dim")
+    _line(result.level_note, 2)
     out.print()
     return True
 
@@ -202,4 +212,6 @@ def _width() -> int:
 
 
 def _colour(result: Result) -> str:
+    if result.is_outline:
+        return "blue"
     return "red" if result.flaw is Flaw.FALSE else _COLOURS[result.verdict]

@@ -21,6 +21,7 @@ def run_data(run: Run, opinion: SecondOpinion | None = None) -> dict[str, Any]:
             for results in wording.sections(run.results).values()
         },
         "problems": run.problems,
+        **({"axioms": run.axioms} if run.axioms else {}),
         **({} if opinion is None else {"cvc5": asdict(opinion)}),
     }
 
@@ -34,6 +35,9 @@ def _claim(result: Result) -> dict[str, Any]:
         "given": [*map(str, result.given)],
         "formula": [*map(str, result.formula)],
         "verdict": result.verdict,
+        "statement_checked": result.statement_checked,
+        "coq_theorem": result.coq_theorem,
+        "coq_statement": result.coq.text if result.coq else None,
         "reason": result.reason,
         "flaw": result.flaw,
         "repair": result.repair,

@@ -32,7 +32,31 @@ _KINDS = {
 
 def verdict_label(result: Result) -> str:
     """`proved`, or `refuted: misprint`, so that a slip does not look like a false theorem."""
+    if result.is_outline:
+        return "outline of a refutation" if result.flaw else "outline"
     return f"{result.verdict}: {result.flaw}" if result.flaw else str(result.verdict)
+
+
+def levels(run: Run) -> list[str]:
+    """What checked the statements themselves, as a sentence for each level that occurs."""
+    total = len(run.results)
+    in_coq = sum(result.statement_checked == "coq" for result in run.results)
+    waiting = sum(r.coq is not None and r.statement_checked != "coq" for r in run.results)
+    sentences = []
+    if in_coq:
+        axioms = ", ".join(name.rpartition(".")[2] for name in run.axioms) or "none"
+        sentences.append(f"Coq checked the statement of {in_coq} of {total}. Axioms: {axioms}.")
+    if waiting:
+        sentences.append(
+            f"{waiting} of {total} {'has' if waiting == 1 else 'have'} a Coq theorem that this "
+            "run did not confirm. To check the statements themselves, add --formal."
+        )
+    if any(result.is_outline for result in run.results):
+        sentences.append(
+            "outline: stated in words, with no Coq theorem. Its steps passed, but no machine has "
+            "checked that they add up to the statement."
+        )
+    return sentences
 
 
 def step_label(step: Step) -> str:
@@ -74,13 +98,15 @@ def tally(results: Sequence[Result], run: Run) -> dict[str, int]:
     """How many statements hold, need a repair and so on. Repairs are not counted twice."""
     known = {result.id: result for result in (*run.supporting, *run.results)}
     repairs = {result.repair for result in results}
-    counts = dict.fromkeys(["hold", "hold_after_repair", "false", "undecided"], 0)
+    counts = dict.fromkeys(["hold", "hold_after_repair", "false", "outline", "undecided"], 0)
     for result in results:
         if result.id in repairs:
             continue
         repair = known.get(result.repair or "")
-        is_mended = result.flaw is not Flaw.FALSE and repair is not None and repair.verdict in HOLDS
-        if result.verdict is Verdict.REFUTED:
+        is_mended = result.flaw is not Flaw.FALSE and repair is not None and repair.word in HOLDS
+        if result.is_outline:
+            counts["outline"] += 1
+        elif result.verdict is Verdict.REFUTED:
             counts["hold_after_repair" if is_mended else "false"] += 1
         else:
             counts["hold" if result.verdict in HOLDS else "undecided"] += 1
@@ -97,6 +123,7 @@ def summary(run: Run) -> list[str]:
             "hold": ("holds", "hold"),
             "hold_after_repair": ("holds after a repair", "hold after a repair"),
             "false": ("is false", "are false"),
+            "outline": ("is an outline", "are outlines"),
             "undecided": ("is undecided", "are undecided"),
         }
         parts = [f"{n} {phrases[key][n != 1]}" for key, n in counts.items() if n]

@@ -8,7 +8,8 @@ import sys
 
 import pytest
 
-from symbolic_pcnn.prover.scripts.loading import PAPER, paper_index, scripts_in
+from symbolic_pcnn.coq.library import PROOFS
+from symbolic_pcnn.prover.scripts.loading import paper_index, scripts_in
 
 pytestmark = pytest.mark.xdist_group("paper")
 
@@ -122,7 +123,7 @@ def test_a_script_runs_by_itself_from_any_folder(tmp_path):
     assert re.findall(r"^Verdict: (\w+)", done.stdout, re.MULTILINE) == ["refuted", "proved"]
 
 
-@pytest.mark.parametrize("script", scripts_in(PAPER), ids=lambda path: path.stem)
+@pytest.mark.parametrize("script", scripts_in(PROOFS), ids=lambda path: path.stem)
 def test_a_script_presents_each_of_its_claims(script):
     text = script.read_text(encoding="utf-8")
     [presented] = re.findall(r'if __name__ == "__main__":\n    present\((.*)\)\n\Z', text)

@@ -7,8 +7,9 @@ import pytest
 from symbolic_pcnn import Circulant, Lattice, Profile
 from symbolic_pcnn.builder import folding
 from symbolic_pcnn.builder.one_direction import layer_rules
+from symbolic_pcnn.coq.library import PROOFS
 from symbolic_pcnn.prover import verify
-from symbolic_pcnn.prover.scripts.loading import PAPER, paper_index
+from symbolic_pcnn.prover.scripts.loading import paper_index
 
 pytestmark = pytest.mark.xdist_group("paper")
 
@@ -121,7 +122,7 @@ def test_every_claim_that_holds_is_damaged(paper):
 
 @pytest.mark.parametrize(("id", "old", "new"), [*EDITS, *WRONG_WITNESSES])
 def test_a_damaged_script_fails(id, old, new, tmp_path):
-    shutil.copytree(PAPER, tmp_path, dirs_exist_ok=True)
+    shutil.copytree(PROOFS, tmp_path, dirs_exist_ok=True)
     script = tmp_path / paper_index()[id].name
     text = script.read_text(encoding="utf-8")
     assert text.count(old) == 1

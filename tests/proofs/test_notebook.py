@@ -4,14 +4,15 @@ import re
 
 import pytest
 
-from symbolic_pcnn.prover.scripts.loading import PAPER, paper_index
+from symbolic_pcnn.coq.library import PROOFS
+from symbolic_pcnn.prover.scripts.loading import paper_index
 
 manager = pytest.importorskip("jupyter_client.manager")
 
 
 @pytest.fixture(scope="module")
 def run_cell():
-    kernel, client = manager.start_new_kernel(cwd=str(PAPER))
+    kernel, client = manager.start_new_kernel(cwd=str(PROOFS))
 
     def run(code):
         messages = []

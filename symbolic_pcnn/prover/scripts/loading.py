@@ -14,15 +14,12 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
+from symbolic_pcnn.coq.library import PROOFS
 from symbolic_pcnn.errors import PcnnError
 from symbolic_pcnn.prover.drafts import Draft
 
 DEFAULT_DIGITS = 50
 DIGITS: ContextVar[int] = ContextVar("digits", default=DEFAULT_DIGITS)
-
-_PACKAGE = Path(__file__).resolve().parents[2]
-# A wheel carries the proofs inside the package, a checkout beside it.
-PAPER = _PACKAGE / "proofs" if (_PACKAGE / "proofs").is_dir() else _PACKAGE.parent / "proofs"
 
 # Python's own errors, for habits that do not carry over to formulas.
 _REMEDIES = {
@@ -92,7 +89,7 @@ def paper_index() -> dict[str, Path]:
     """Each of the paper's ids with its script, in order, read without running anything."""
     return {
         node.args[0].value: path
-        for path in scripts_in(PAPER)
+        for path in scripts_in(PROOFS)
         for node in ast.walk(ast.parse(path.read_bytes()))
         if isinstance(node, ast.Call) and ast.unparse(node.func) == "Claim"
         if isinstance(node.args[0], ast.Constant) and isinstance(node.args[0].value, str)
@@ -111,7 +108,7 @@ def _paper_script(path: Path, digits: int) -> Script:
 
 def is_papers(claim: Draft) -> bool:
     """Whether one of the shipped scripts made the claim. Its id and origin cannot tell."""
-    return Path(claim.file).resolve().parent == PAPER
+    return Path(claim.file).resolve().parent == PROOFS
 
 
 def find_claim(nearby: Mapping[str, Draft], asker: Draft, name: str) -> Draft | None:

@@ -4,16 +4,20 @@ from __future__ import annotations
 
 import difflib
 import os
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
+from symbolic_pcnn.coq.audit import Finding
+from symbolic_pcnn.coq.confirm import confirm
+from symbolic_pcnn.coq.theorem import Theorem
+from symbolic_pcnn.coq.toolchain import require_coq
 from symbolic_pcnn.errors import InputError
 from symbolic_pcnn.exact import excerpt, whole_number
 from symbolic_pcnn.prover.drafts import Draft
 from symbolic_pcnn.prover.scripts import loading
-from symbolic_pcnn.prover.verdicts import Judge, Result
+from symbolic_pcnn.prover.verdicts import COQ_REFUSES, Judge, Result
 from symbolic_pcnn.prover.words import NoTruthValue
 
 MIN_DIGITS = 15
@@ -30,6 +34,10 @@ class Run(NoTruthValue):
     """Other claims that those use or name as their repair."""
     errors: tuple[str, ...]
     """Scripts that raised or are malformed, each with its file and line."""
+    strict: bool = False
+    """Whether a statement that this run did not check is a problem."""
+    axioms: tuple[str, ...] = ()
+    """What the Coq theorems that this run confirmed rest on, all together."""
 
     @property
     def problems(self) -> list[str]:
@@ -40,7 +48,13 @@ class Run(NoTruthValue):
             for result in self.results
             if not result.as_expected and not result.malformed
         ]
-        return [*self.errors, *surprises]
+        unchecked = [
+            f"{result.id} is {result.word}, but its statement was not checked. "
+            + (result.level_note or result.reason)
+            for result in self.results
+            if self.strict and result.as_expected and result.statement_checked is None
+        ]
+        return [*self.errors, *surprises, *unchecked]
 
     def __getitem__(self, id: str) -> Result:
         return {result.id: result for result in (*self.results, *self.supporting)}[id]
@@ -50,8 +64,13 @@ def verify(
     *targets: str | os.PathLike[str],
     digits: int = loading.DEFAULT_DIGITS,
     progress: Callable[[str, int, int], None] | None = None,
+    formal: bool = False,
+    strict: bool = False,
 ) -> Run:
     """Verifies the whole paper, or the given claim ids, script files and folders.
+
+    With `formal`, Coq checks the claims' theorems too. With `strict`, a claim whose statement
+    was checked neither by Coq nor as a formula is among the run's problems.
 
     >>> run = verify("theorem-3.1.1")
     >>> run.results, run.problems
@@ -60,48 +79,77 @@ def verify(
     token = loading.DIGITS.set(whole_number(digits, "digits", MIN_DIGITS, MAX_DIGITS))
     try:
         ids, paths = _sort_targets(targets)
+        if formal:
+            require_coq()
         claims, errors = _collect(ids, paths, progress)
         if paths and not claims and not errors:
             raise InputError(
                 f"no claims in {', '.join(map(str, targets))}; "
                 "a script makes one with Claim(id, title, ...)"
             )
-        return judge_claims(claims, errors)
+        run = judge_claims(claims, errors)
+        if formal:
+            theorems = [r.coq for r in (*run.results, *run.supporting) if r.coq is not None]
+            run = judge_claims(claims, errors, confirm(theorems, progress))
+        return replace(run, strict=strict)
     finally:
         loading.DIGITS.reset(token)
 
 
-def judge_claims(claims: Sequence[Draft], errors: Sequence[str] = ()) -> Run:
+def judge_claims(
+    claims: Sequence[Draft],
+    errors: Sequence[str] = (),
+    findings: Mapping[Theorem, Finding] | None = None,
+) -> Run:
+    findings = findings or {}
     by_id: dict[str, Draft] = {}
     clashes: dict[Draft, str] = {}
     for claim in claims:
         first = by_id.setdefault(claim.id, claim)
         if first is not claim:
             clashes[first] = f"{claim.location} has the same id; rename one of the two"
-    judged, lost = _judge_with_repairs(by_id, clashes)
+    judged, lost = _judge_with_repairs(by_id, clashes, findings)
     taken = {
         by_id[claim.id]: "a claim of the paper that this run needs has the same id; rename yours"
         for claim in judged
         if claim.id in by_id and loading.is_papers(claim) and not loading.is_papers(by_id[claim.id])
     }
     if taken:
-        judged, lost = _judge_with_repairs(by_id, taken | clashes)
-    malformed = [f"{r.location}: {r.id}: {r.reason}" for r in judged.values() if r.malformed]
+        judged, lost = _judge_with_repairs(by_id, taken | clashes, findings)
+    malformed = [
+        f"{r.location}: {r.id}: {r.reason}"
+        for r in judged.values()
+        if r.malformed and r.reason != COQ_REFUSES
+    ]
     supporting = {
         claim.id: result
         for claim, result in judged.items()
         if claim.id not in by_id or (by_id[claim.id] in taken and loading.is_papers(claim))
     }
     results = tuple(judged[claim] for claim in by_id.values())
-    return Run(results, tuple(supporting.values()), (*errors, *lost, *malformed))
+    axioms = {name for found in findings.values() if not found.fault for name in found.axioms}
+    errors = (*errors, *lost, *malformed, *_refusals(findings))
+    return Run(results, tuple(supporting.values()), errors, axioms=tuple(sorted(axioms)))
+
+
+def _refusals(findings: Mapping[Theorem, Finding]) -> list[str]:
+    """One error for each fault, however many theorems it spoils."""
+    spoiled: dict[str, list[str]] = {}
+    for theorem, finding in findings.items():
+        if finding.fault:
+            spoiled.setdefault(finding.fault, []).append(theorem.name)
+    return [
+        f"Coq does not confirm {name}{f' and {len(others)} more' if others else ''}: {fault}"
+        for fault, (name, *others) in spoiled.items()
+    ]
 
 
 def _judge_with_repairs(
-    by_id: dict[str, Draft], mistakes: dict[Draft, str]
+    by_id: dict[str, Draft], mistakes: dict[Draft, str], findings: Mapping[Theorem, Finding]
 ) -> tuple[dict[Draft, Result], list[str]]:
     """The result of every claim that takes part, and an error for each repair that is lost."""
     find = partial(loading.find_claim, by_id)
-    judge, lost = Judge(find, mistakes), []
+    judge, lost = Judge(find, mistakes, findings), []
     for claim, result in [(claim, judge.result(claim)) for claim in by_id.values()]:
         if result.repair is None:
             continue

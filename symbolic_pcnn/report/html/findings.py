@@ -16,6 +16,7 @@ MARKS = {
     "false": "✗",
     "missing-hypothesis": "△",
     "misprint": "✎",
+    "outline": "○",
     "checked": "◐",
     "proved": "✓",
 }
@@ -26,6 +27,7 @@ _HEADINGS = {
     "false": "False as stated",
     "missing-hypothesis": "Holds with a further hypothesis",
     "misprint": "Misprinted, and holds once corrected",
+    "outline": "Outlines: no machine has checked that the steps add up",
     "checked": "Checked in part, not proved in general",
     "proved": "Proved",
 }
@@ -59,6 +61,7 @@ _PREDICATES = {
     "false": "is false",
     "missing-hypothesis": "lacks a hypothesis",
     "misprint": "has a misprint",
+    "outline": "has only an outline",
     "checked": "is checked in part",
     "proved": "is proved",
 }
@@ -77,7 +80,7 @@ class Finding(NamedTuple):
 
 def outcome(result: Result) -> str:
     """The verdict, or for a refuted claim its flaw: a key of `MARKS`."""
-    return str(result.flaw or result.verdict)
+    return result.word if result.is_outline else str(result.flaw or result.verdict)
 
 
 def witnesses(result: Result) -> list[Step]:
@@ -115,7 +118,7 @@ def _groups(results: Sequence[Result], run: Run) -> Iterator[Group]:
 
 
 def _heading(result: Result, run: Run) -> str:
-    is_slip = result.flaw not in (None, Flaw.FALSE)
+    is_slip = result.flaw not in (None, Flaw.FALSE) and not result.is_outline
     if is_slip and not wording.tally([result], run)["hold_after_repair"]:
         return _UNREPAIRED[outcome(result)]
     return _HEADINGS[outcome(result)]

@@ -13,9 +13,10 @@ from pathlib import Path
 import jinja2
 from markupsafe import Markup, escape
 
+from symbolic_pcnn.coq.library import PROOFS
 from symbolic_pcnn.prover.facts import FACTS
 from symbolic_pcnn.prover.kernel.meaning import definitions
-from symbolic_pcnn.prover.scripts.loading import PAPER, paper_index
+from symbolic_pcnn.prover.scripts.loading import paper_index
 from symbolic_pcnn.prover.scripts.run import Run
 from symbolic_pcnn.prover.verdicts import Result
 from symbolic_pcnn.report import wording
@@ -81,7 +82,7 @@ def _environment() -> jinja2.Environment:
 
 def _is_ours(result: Result) -> bool:
     """Whether the claim ships with this package. A user's may have the same id and origin."""
-    return Path(result.location).parent == PAPER
+    return Path(result.location).parent == PROOFS
 
 
 def _inherited_facts(result: Result, known: Mapping[str, Result]) -> list[str]:
