@@ -93,12 +93,16 @@ Qed.
 Lemma continuous_in_sum k n (F : nat -> vector -> R) :
   (forall j, (j < n)%nat -> continuous_in k (F j)) ->
   continuous_in k (fun x => sum n (fun j => F j x)).
-Proof. induction n; intros H; cbn; [apply continuous_in_const | apply continuous_in_plus; auto]. Qed.
+Proof.
+  induction n; intros H; cbn; [apply continuous_in_const | apply continuous_in_plus; auto].
+Qed.
 
 Lemma continuous_in_product k n (F : nat -> vector -> R) :
   (forall j, (j < n)%nat -> continuous_in k (F j)) ->
   continuous_in k (fun x => product n (fun j => F j x)).
-Proof. induction n; intros H; cbn; [apply continuous_in_const | apply continuous_in_mult; auto]. Qed.
+Proof.
+  induction n; intros H; cbn; [apply continuous_in_const | apply continuous_in_mult; auto].
+Qed.
 
 Lemma continuous_in_dot d a : continuous_in d (dot d a).
 Proof.
@@ -204,7 +208,8 @@ Qed.
 Lemma continuous_in_bounded k lo hi F : continuous_in k F ->
   exists B, 0 < B /\ forall x, box k lo hi x -> Rabs (F x) <= B.
 Proof.
-  intros HF. apply (box_induction k lo hi (fun X => exists B, 0 < B /\ forall x, X x -> Rabs (F x) <= B)).
+  intros HF.
+  apply (box_induction k lo hi (fun X => exists B, 0 < B /\ forall x, X x -> Rabs (F x) <= B)).
   - split.
     + intros X HX. exists 1. split; [lra|]. now intros x ?%HX.
     + intros X Y Z (a & Ha & HX) (b & Hb & HY) HZ. exists (a + b). split; [lra|].

@@ -165,6 +165,13 @@ Proof. unfold convolve. rewrite length_taps_of. apply sum_ext. intros. now rewri
 Lemma convolve_identity d h i : (i < d)%nat -> convolve d [1] h i = h i.
 Proof. intros H. unfold convolve. simpl. rewrite behind_0 by exact H. ring. Qed.
 
+Lemma convolve_add_taps d v w h i :
+  convolve d (add_taps v w) h i = convolve d v h i + convolve d w h i.
+Proof. apply (weigh_add v w (fun k => h (behind d i k))). Qed.
+
+Lemma convolve_scale_taps d c w h i : convolve d (scale_taps c w) h i = c * convolve d w h i.
+Proof. apply (weigh_scale c w (fun k => h (behind d i k))). Qed.
+
 Lemma convolve_multiply d v w h i : (0 < d)%nat ->
   convolve d (multiply_taps v w) h i = convolve d v (convolve d w h) i.
 Proof.
