@@ -6,6 +6,15 @@ From PCNN Require Import Model Statements.
 
 (** * What networks can approximate *)
 
+From PCNN Require Import BoundaryClaims.
+From PCNN Require UnsignedSums Interpolation.
+
+Theorem eq_12_fails : ~ eq_12.
+Proof. exact UnsignedSums.unsigned_sums_miss_the_wave. Qed.
+
+Theorem eq_12_repaired_holds : eq_12_repaired.
+Proof. exact Interpolation.signed_sums_interpolate. Qed.
+
 (** * Fourier analysis and the impossibility theorem *)
 
 From PCNN Require Impossibility.

@@ -37,3 +37,10 @@ Definition turned_tent_network : network :=
     ([3/4; -1/4; -1/4], cells [1; 0; 1]);
     ([1; 1; 1], cells [1; 0; 1/2])],
    cells [0; 1; -2]).
+
+(** remark-3.2.8: at width 4, the output is |x_1 - 1/2| + |x_3 - 1/2| - 1. *)
+Definition two_directions_network : network :=
+  ([([2; 2; 1], cells [0; 0; 0; 0]);
+    ([2/5; -2/5; 1/5], cells [0; 1; 0; 1]);
+    ([1; 1; 1], cells [0; 1/2; 0; 1/2])],
+   cells [-1; 2; 0; 2]).

@@ -71,15 +71,15 @@ Proof.
   rewrite Forall_forall in H. apply H, in_seq. lia.
 Qed.
 
-Local Ltac compute_cells := cbv - [relu Rplus Rminus Rmult Rdiv IZR Rmin Rabs tent].
+Ltac compute_cells := cbv - [relu Rplus Rminus Rmult Rdiv IZR Rmin Rabs tent].
 
 (** The next layer leaves [state] in the cells: each passes, is killed, or keeps its ReLU. *)
-Local Ltac layer_gives state :=
+Ltac layer_gives state :=
   rewrite (output_after_layer _ _ _ _ _ state) by
     (cbn [seq]; repeat (apply Forall_cons || apply Forall_nil); compute_cells;
      first [apply relu_kill; lra | apply (f_equal relu); lra | rewrite relu_pass; lra]).
 
-Local Ltac check_class :=
+Ltac check_class :=
   split; [|split; [cbn; lia|]]; intros l Hl;
   repeat (destruct Hl as [<-|Hl]; [cbn [fst snd length In]|]); try contradiction;
   (split; [lia|]); first [lra | intros i ? ?; f_equal; lia].
