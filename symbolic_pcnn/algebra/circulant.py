@@ -53,6 +53,16 @@ class Circulant(Value):
         """The first column: the taps of `filter`, filled up with zeros."""
         return self.filter.taps + (sp.S.Zero,) * (self.d - 1 - self.filter.degree)
 
+    @property
+    def T(self) -> Circulant:
+        """The transpose, without conjugation.
+
+        >>> Circulant([1, 2, 3], 4).T
+        Circulant([1, 0, 3, 2], 4)
+        """
+        column = self.column
+        return Circulant([column[-k] for k in range(self.d)], self.d)
+
     def det(self) -> sp.Expr:
         """The determinant.
 
@@ -146,8 +156,7 @@ class Circulant(Value):
         return Circulant(self.filter * Filter(vector), self.d).column
 
     def __rmatmul__(self, other: Any) -> Any:
-        column = self.column
-        transpose = Circulant([column[-k] for k in range(self.d)], self.d)
+        transpose = self.T
         if _is_matrix(other):
             return sp.ImmutableMatrix([transpose @ row for row in as_rows(other)])
         return transpose @ other

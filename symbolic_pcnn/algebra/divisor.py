@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from functools import lru_cache
 from itertools import groupby
 from math import gcd
@@ -43,14 +43,44 @@ class Piece(NamedTuple):
 Pieces = tuple[Piece, ...]
 
 
+class Scale(NamedTuple):
+    """A real algebraic number: as it was written, and as a polynomial in a real root θ."""
+
+    written: sp.Expr
+    in_theta: tuple[sp.Rational, ...]
+    theta: Piece
+
+    @classmethod
+    def of(cls, written: sp.Expr, in_theta: fmpq_poly, theta: Piece) -> Scale:
+        return cls(written, tuple(map(to_sympy, in_theta.coeffs())), theta)
+
+    def ball(self, bits: int) -> acb:
+        with precision(bits):
+            return acb_poly([*map(to_fmpq, self.in_theta)])(self.theta.roots(bits)[0])
+
+
+class Origin(NamedTuple):
+    """The taps of a filter as they were written, and the key of its divisor."""
+
+    key: Hashable
+    taps: tuple[sp.Expr, ...]
+
+
 class Divisor:
-    """A non-zero rational polynomial times some pieces.
+    """A non-zero rational polynomial times some pieces, and times some algebraic `scales`.
 
     Once all pieces of an irreducible polynomial are present they give way to that polynomial,
-    so the factors of a filter multiply back to it exactly.
+    so the factors of a filter multiply back to it exactly. If its taps are irrational, they
+    remember those as their `origin`.
     """
 
-    def __init__(self, rational: fmpq_poly, pieces: Iterable[Piece] = ()) -> None:
+    def __init__(
+        self,
+        rational: fmpq_poly,
+        pieces: Iterable[Piece] = (),
+        scales: tuple[Scale, ...] = (),
+        origin: Origin | None = None,
+    ) -> None:
         left: list[Piece] = []
         for kin in _by_polynomial(pieces):
             counts, coefficients = Counter(kin), kin[0].coefficients
@@ -59,29 +89,46 @@ class Divisor:
                 rational = rational * fmpq_poly(list(coefficients), coefficients[-1]) ** whole
             left += [piece for piece, count in counts.items() for _ in range(count - whole)]
         self.rational, self.pieces = rational, tuple(left)
+        self.scales, self.origin = scales, origin
+
+    @property
+    def key(self) -> Hashable:
+        return tuple(map(to_sympy, self.rational.coeffs())), self.pieces, self.scales
 
     @property
     def degree(self) -> int:
         return self.rational.degree() + _degree(self.pieces)
 
     def __mul__(self, other: Divisor) -> Divisor:
-        return Divisor(self.rational * other.rational, self.pieces + other.pieces)
+        return Divisor(
+            self.rational * other.rational,
+            self.pieces + other.pieces,
+            self.scales + other.scales,
+            self.origin or other.origin,
+        )
 
     def taps(self) -> tuple[sp.Expr, ...]:
-        rational = [to_sympy(c) for c in self.rational.coeffs()]
-        return tuple(convolve(rational, _monic_taps(self.pieces)))
+        if self.origin and self.origin.key == self.key:
+            return self.origin.taps
+        scale = sp.Mul(*(scale.written for scale in self.scales))
+        scaled = [scale * to_sympy(c) for c in self.rational.coeffs()]
+        return tuple(convolve(scaled, _monic_taps(self.pieces) if self.pieces else [sp.S.One]))
 
     def balls(self, bits: int) -> list[arb]:
         """The taps, from roots that have so many correct bits."""
         with precision(bits):
-            return [c.real for c in (_product(self.pieces, bits) * self.rational).coeffs()]
+            product = _product(self.pieces, bits) * self.rational
+            for scale in self.scales:
+                product *= scale.ball(bits)
+            return [c.real for c in product.coeffs()]
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _unpickle, ([to_sympy(c) for c in self.rational.coeffs()], self.pieces)
+        rational = [to_sympy(c) for c in self.rational.coeffs()]
+        return _unpickle, (rational, self.pieces, self.scales, self.origin)
 
 
-def _unpickle(taps: list[sp.Rational], pieces: Pieces) -> Divisor:
-    return Divisor(fmpq_poly([to_fmpq(tap) for tap in taps]), pieces)
+def _unpickle(taps: list[sp.Rational], *rest: Any) -> Divisor:
+    return Divisor(fmpq_poly([to_fmpq(tap) for tap in taps]), *rest)
 
 
 class RootTap(sp.AtomicExpr):

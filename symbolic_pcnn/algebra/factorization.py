@@ -10,12 +10,13 @@ from typing import Any
 
 from flint import acb, arb, arb_poly, fmpq, fmpq_poly, fmpz
 
+from symbolic_pcnn.algebra.algebraic_taps import as_divisor
 from symbolic_pcnn.algebra.divisor import Divisor, Piece
 from symbolic_pcnn.algebra.filter import MAX_DEGREE, Filter
 from symbolic_pcnn.algebra.packing import most_filters, pack_within
 from symbolic_pcnn.algebra.roots import FIRST_PRECISION, Coefficients, roots_of
 from symbolic_pcnn.algebra.value import Value, latex
-from symbolic_pcnn.errors import InputError, LimitError
+from symbolic_pcnn.errors import LimitError
 from symbolic_pcnn.exact import ball_bounds, to_fmpq, whole_number
 from symbolic_pcnn.precision import precision
 
@@ -24,8 +25,9 @@ MAX_DIGITS = 100_000
 
 
 def factorize(w: Any, s: int = 2) -> Factorization:
-    """Writes a rational filter of degree M as a convolution of real filters of degree at most s.
+    """Writes a filter of degree M as a convolution of real filters of degree at most s.
 
+    Its taps are rational or real algebraic numbers.
     For M ≥ 1 there are at most ⌈M/(s−1)⌉ of them, and at most ⌈M/s⌉ if s is even.
 
     >>> factorize([1, 0, 0, 0, 1], s=2).factors
@@ -43,18 +45,17 @@ class Factorization(Value):
     filter: Filter
     s: int
     factors: tuple[Filter, ...]
-    _polynomial: fmpq_poly
+    _whole: Divisor
 
     def __init__(self, w: Any, s: int) -> None:
         w, s = Filter(w), whole_number(s, "s", 2, MAX_DEGREE)
-        if w._rational is None:
-            raise InputError("only a filter with rational taps can be factorized")
         if w.degree > MAX_FACTORED_DEGREE:
             raise LimitError(
                 f"the degree is {w.degree:,}, past the limit of {MAX_FACTORED_DEGREE:,} for factors"
             )
-        vars(self).update(filter=w, s=s, _polynomial=w._rational)
-        factors = [w] if w.degree <= s else map(Filter, self._divisors())
+        whole = Divisor(w._rational) if w._rational is not None else w._divisor
+        vars(self).update(filter=w, s=s, _whole=whole or as_divisor(w.taps))
+        factors = map(Filter, [self._whole] if w.degree <= s else self._divisors())
         vars(self).update(factors=tuple(factors))
 
     @cached_property
@@ -64,7 +65,8 @@ class Factorization(Value):
         >>> factorize([0, 1, -2, 1]).real_root_count
         3
         """
-        return sum(roots_of(factor).real_count for factor in self._irreducibles)
+        loose = sum(piece.degree == 1 for piece in self._whole.pieces)
+        return loose + sum(roots_of(factor).real_count for factor in self._irreducibles)
 
     def rounded(self, digits: int) -> tuple[Filter, ...]:
         """The factors with rational taps. Factors that are rational already stay as they are.
@@ -78,30 +80,40 @@ class Factorization(Value):
         digits = whole_number(digits, "digits", 1, MAX_DIGITS)
         if all(factor._rational is not None for factor in self.factors):
             return self.factors
-        allowed = min(abs(tap) for tap in self._polynomial.coeffs() if tap) / fmpz(10) ** digits
+        allowed = self._smallest_tap() / fmpz(10) ** digits
         carried = digits + 2 + len(str(self.filter.degree))
         while True:
             factors = [_round(factor, carried) for factor in self.factors]
-            missing = _missing_digits(factors, self._polynomial, allowed)
+            missing = _missing_digits(factors, self._whole, allowed, carried)
             if not missing:
                 return tuple(map(Filter, factors))
             carried += missing
 
+    def _smallest_tap(self) -> fmpq:
+        """A positive lower bound for the size of every tap that is not 0."""
+        support, bits = self.filter.support(), FIRST_PRECISION
+        while True:
+            balls = self._whole.balls(bits)
+            bounds = [ball_bounds(balls[k]) for k in support]
+            if (least := min(max(low, -high) for low, high in bounds)) > 0:
+                return least
+            bits *= 2
+
     @cached_property
     def _irreducibles(self) -> list[Coefficients]:
         """The irreducible factors over the rationals, each as often as it divides."""
-        found = [(tuple(map(int, p.coeffs())), n) for p, n in self._polynomial.numer().factor()[1]]
+        factors = self._whole.rational.numer().factor()[1]
+        found = [(tuple(map(int, p.coeffs())), n) for p, n in factors]
         # Repeats come in rounds, so that a filter is not filled with copies of one root.
         rounds = sorted((turn, len(p), p) for p, n in found for turn in range(n))
         return [p for _, _, p in rounds]
 
     def _divisors(self) -> list[Divisor]:
-        groups = _grouped(self._irreducibles, self.s, most_filters(self.filter.degree, self.s))
-        scales = [self._polynomial.leading_coefficient()] + [1] * (len(groups) - 1)
-        return [
-            Divisor(fmpq_poly([scale]), group)
-            for scale, group in zip(scales, _leja_order(groups), strict=True)
-        ]
+        whole, most = self._whole, most_filters(self.filter.degree, self.s)
+        first, *others = _leja_order(_grouped(self._irreducibles, whole.pieces, self.s, most))
+        lead = fmpq_poly([whole.rational.leading_coefficient()])
+        monic = [Divisor(fmpq_poly([1]), group) for group in others]
+        return [Divisor(lead, first, whole.scales, whole.origin), *monic]
 
     def _key(self) -> Hashable:
         return self.filter, self.s
@@ -117,8 +129,10 @@ class Factorization(Value):
         return f"${latex(self.filter.taps)} = {product}$"
 
 
-def _grouped(irreducibles: list[Coefficients], s: int, most: int) -> list[list[Piece]]:
-    """The pieces in at most `most` groups, with few irreducible factors torn apart."""
+def _grouped(
+    irreducibles: list[Coefficients], loose: Sequence[Piece], s: int, most: int
+) -> list[list[Piece]]:
+    """All their pieces in at most `most` groups, with few irreducible factors torn apart."""
     pieces = {
         p: [piece for (piece,) in _leja_order([[Piece(p, k)] for k in range(roots_of(p).count)])]
         for p in set(irreducibles)
@@ -127,6 +141,7 @@ def _grouped(irreducibles: list[Coefficients], s: int, most: int) -> list[list[P
     torn = [p for p in irreducibles if len(p) - 1 > s]
     while True:
         parts = [pieces[p] for p in whole] + [[piece] for p in torn for piece in pieces[p]]
+        parts += [[piece] for piece in loose]
         groups = pack_within([sum(piece.degree for piece in part) for part in parts], s, most)
         if groups is not None:
             return [[piece for k in group for piece in parts[k]] for group in groups]
@@ -182,12 +197,15 @@ def _decimal(ball: arb, digits: int) -> fmpq:
     return (ball_bounds(ball.mid())[0] / unit + fmpq(1, 2)).floor() * unit
 
 
-def _missing_digits(factors: Sequence[fmpq_poly], target: fmpq_poly, allowed: fmpq) -> int:
+def _missing_digits(
+    factors: Sequence[fmpq_poly], target: Divisor, allowed: fmpq, carried: int
+) -> int:
     """0 if the product is certainly close enough to the target, or else the digits it lacks."""
     with precision(FIRST_PRECISION):
         growth = reduce(mul, (arb(sum(map(abs, factor.coeffs()))) for factor in factors))
         bits = math.ceil(float((growth / allowed).log_base(2))) + 64
+    bits = max(bits, 4 * carried)  # So the target's balls shrink too, as digits are added.
     with precision(bits):
-        error = reduce(mul, map(arb_poly, factors)) - arb_poly(target)
+        error = reduce(mul, map(arb_poly, factors)) - arb_poly(target.balls(bits))
         excess = reduce(arb.max, (tap.abs_upper() for tap in error.coeffs()), arb(0)) / allowed
         return 0 if excess <= 1 else math.ceil(float(excess.log_base(10))) + 1

@@ -4,20 +4,25 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, reduce
+from itertools import zip_longest
 from numbers import Number
+from operator import mul
 from typing import Any
 
 import sympy as sp
 from flint import fmpq, fmpq_poly
 
 from symbolic_pcnn.algebra.divisor import Divisor
-from symbolic_pcnn.algebra.symbolic import convolve, is_zero
+from symbolic_pcnn.algebra.symbolic import convolve, is_zero, tidy
 from symbolic_pcnn.algebra.value import Value, latex, read_numbers, text, to_result
 from symbolic_pcnn.errors import InputError, LimitError, UndecidedError
-from symbolic_pcnn.exact import excerpt
+from symbolic_pcnn.exact import excerpt, whole_number
+from symbolic_pcnn.lists.values import as_scalar
 
 MAX_DEGREE = 100_000
+MAX_SYMBOLIC_POWER = 100
+MAX_POWER_BITS = 1_000_000_000
 
 
 class Filter(Value):
@@ -41,7 +46,8 @@ class Filter(Value):
         if isinstance(taps, Filter):
             vars(self).update(vars(taps))
         elif isinstance(taps, Divisor):
-            vars(self).update({"_divisor": taps} if taps.pieces else {"_rational": taps.rational})
+            is_rational = not (taps.pieces or taps.scales)
+            vars(self).update({"_rational": taps.rational} if is_rational else {"_divisor": taps})
         elif isinstance(taps, fmpq_poly):
             vars(self).update(_rational=fmpq_poly(taps))
         else:
@@ -50,8 +56,7 @@ class Filter(Value):
                 vars(self).update(_rational=fmpq_poly(entries))
             else:
                 vars(self).update(taps=tuple(entries))
-        if self.degree > MAX_DEGREE:
-            raise LimitError(f"the degree is {self.degree:,}, past the limit of {MAX_DEGREE:,}")
+        _require_degree(self.degree)
 
     @cached_property
     def taps(self) -> tuple[sp.Expr, ...]:
@@ -87,16 +92,74 @@ class Filter(Value):
 
     def __mul__(self, other: Any) -> Filter:
         """The convolution with another filter, or the multiple by a number."""
-        if not isinstance(other, Filter):
-            if not isinstance(other, sp.Expr | Number):
-                return NotImplemented
-            other = Filter([other])
+        if (other := _operand(other)) is None:
+            return NotImplemented
         if self._rational is not None and other._rational is not None:
             return Filter(self._rational * other._rational)
         left, right = self._as_divisor(), other._as_divisor()
         return Filter(left * right if left and right else convolve(self.taps, other.taps))
 
     __rmul__ = __mul__
+
+    def __add__(self, other: Any) -> Filter:
+        """The sum, tap by tap. A number is a filter of one tap.
+
+        >>> Filter([1, 2]) + Filter([0, 1, 1]) - 1
+        Filter([0, 3, 1])
+        """
+        if (other := _operand(other)) is None:
+            return NotImplemented
+        if self._rational is not None and other._rational is not None:
+            return Filter(self._rational + other._rational)
+        return Filter([tidy(a + b) for a, b in zip_longest(self.taps, other.taps, fillvalue=0)])
+
+    __radd__ = __add__
+
+    def __neg__(self) -> Filter:
+        return self * -1
+
+    def __sub__(self, other: Any) -> Filter:
+        return NotImplemented if (other := _operand(other)) is None else self + -other
+
+    def __rsub__(self, other: Any) -> Filter:
+        return (-self).__add__(other)
+
+    def __pow__(self, exponent: Any) -> Filter:
+        """The convolution of so many copies.
+
+        >>> Filter([1, 1]) ** 3
+        Filter([1, 3, 3, 1])
+        """
+        n = whole_number(exponent, "the exponent of a filter", 0, MAX_DEGREE)
+        _require_degree(n * self.degree)
+        if self._rational is None:
+            _require_degree(n * max(self.degree, 1), MAX_SYMBOLIC_POWER)
+            return reduce(mul, [self] * n, Filter([1]))
+        w = self._rational
+        bits = n * (sum(map(abs, w.numer().coeffs())) * w.denom()).bit_length()
+        if bits * (n * self.degree + 1) > MAX_POWER_BITS:
+            raise LimitError(f"the taps of that power pass the limit of {MAX_POWER_BITS:,} bits")
+        return Filter(w**n)
+
+    def subs(self, *changes: Any) -> Filter:
+        """The filter with values for symbols, all put in at once. A symbol may be given by name.
+
+        >>> Filter("a, b, 1").subs("a", "1/2"), Filter("a, b, 1").subs({"a": "b", "b": 0})
+        (Filter([1/2, b, 1]), Filter([b, 0, 1]))
+        """
+        try:
+            pairs = dict([changes] if len(changes) == 2 else changes[0] if len(changes) == 1 else 0)
+        except (TypeError, ValueError):
+            raise InputError("subs takes a symbol and its value, or a dictionary of them") from None
+        if not all(isinstance(key, str | sp.Symbol) for key in pairs):
+            raise InputError("subs replaces symbols, given as such or by name")
+        values = {str(key): as_scalar(value) for key, value in pairs.items()}
+        symbols = set().union(*(tap.free_symbols for tap in self.taps))
+        at = {symbol: values[symbol.name] for symbol in symbols if symbol.name in values}
+        taps = [tap.xreplace(at) for tap in self.taps]
+        if any(tap.has(sp.zoo, sp.nan, sp.oo, -sp.oo) for tap in taps):
+            raise InputError("a tap is undefined at these values")
+        return Filter([*map(tidy, taps)])
 
     def _as_divisor(self) -> Divisor | None:
         return Divisor(self._rational) if self._rational else self._divisor
@@ -112,6 +175,17 @@ class Filter(Value):
 
     def _repr_latex_(self) -> str:
         return f"${latex(self.taps)}$"
+
+
+def _operand(value: Any) -> Filter | None:
+    if isinstance(value, Filter):
+        return value
+    return Filter([value]) if isinstance(value, sp.Expr | Number) else None
+
+
+def _require_degree(degree: int, limit: int = MAX_DEGREE) -> None:
+    if degree > limit:
+        raise LimitError(f"the degree is {degree:,}, past the limit of {limit:,}")
 
 
 def _read_taps(taps: Any) -> list[Any]:

@@ -93,6 +93,42 @@ class Lattice(Value):
     def __contains__(self, vector: Any) -> bool:
         return self.order(vector) == 1
 
+    def __add__(self, other: Lattice) -> Lattice:
+        """The least lattice that holds both.
+
+        >>> Lattice([[4, 0]]) + Lattice([[6, 0], [0, 1]])
+        Lattice([[2, 0], [0, 1]])
+        """
+        if not self._lies_beside(other):
+            return NotImplemented
+        return Lattice([*self._hermite, *other._hermite], self.dimension)
+
+    def __and__(self, other: Lattice) -> Lattice:
+        """The intersection.
+
+        >>> Lattice([[4, 0]]) & Lattice([[6, 0], [0, 1]])
+        Lattice([[12, 0]])
+        """
+        if not self._lies_beside(other):
+            return NotImplemented
+        # The pairs (a + b, a) that start with 0 end with a = −b, which lies in both.
+        d = self.dimension
+        pairs = [[*a, *a] for a in self._hermite] + [[*b, *[0] * d] for b in other._hermite]
+        return Lattice([row[d:] for row in hermite_rows(pairs) if not any(row[:d])], d)
+
+    def __le__(self, other: Lattice) -> bool:
+        """Inclusion; `<` is proper inclusion.
+
+        >>> Lattice([[4, 0]]) <= Lattice([[2, 0], [0, 1]])
+        True
+        """
+        if not self._lies_beside(other):
+            return NotImplemented
+        return all(row in other for row in self._hermite)
+
+    def __lt__(self, other: Lattice) -> bool:
+        return self <= other and self != other if self._lies_beside(other) else NotImplemented
+
     def coordinates(self, vector: Any) -> tuple[sp.Integer, ...] | None:
         """The integers c with vector = Σ cᵢ · basis[i], or None if it is not in the lattice.
 
@@ -136,6 +172,14 @@ class Lattice(Value):
             known = sum((entry * tau[k] for k, entry in entries[1:]), fmpq(0))
             tau[pivot] = (product - known) / entries[0][1]
         return tuple(map(to_result, tau))
+
+    def _lies_beside(self, other: object) -> bool:
+        """Whether the other is a lattice. It must then lie in the same space."""
+        if isinstance(other, Lattice) and other.dimension != self.dimension:
+            raise InputError(
+                f"one lattice lies in Z^{self.dimension}, and the other in Z^{other.dimension}"
+            )
+        return isinstance(other, Lattice)
 
     @cached_property
     def _hermite(self) -> Rows:

@@ -16,7 +16,7 @@ from symbolic_pcnn.exact import to_fmpq
 from symbolic_pcnn.symbolic.numbers import to_sympy
 
 MAX_EXPANDED_TERMS = 200_000
-_LARGEST_FIELD = 32  # SymPy takes long to find a primitive element of higher degree.
+LARGEST_FIELD = 32  # SymPy takes long to find a primitive element of higher degree.
 
 
 def tidy(expr: sp.Expr) -> sp.Expr:
@@ -128,8 +128,9 @@ class TapRing:
             }
         )
         is_extended = self._field.is_AlgebraicField
-        self._minimal = fmpq_poly(self._in_theta(self._field.mod) if is_extended else [0, 1])
-        self.relation = self._from_theta(self._minimal)
+        self.minimal = fmpq_poly(self._in_theta(self._field.mod) if is_extended else [0, 1])
+        self.theta = self._field.ext.as_expr() if is_extended else sp.S.Zero
+        self.relation = self._from_theta(self.minimal)
 
     def quotients(self, top: fmpq_mpoly, bottom: fmpq_mpoly) -> list[sp.Expr]:
         """The taps of top / bottom, for a `bottom` without z."""
@@ -137,7 +138,7 @@ class TapRing:
             number = fmpq_poly([])
             for powers, c in bottom.terms():
                 number[powers[1]] = c
-            reciprocal = self._from_theta(number.xgcd(self._minimal)[1])
+            reciprocal = self._from_theta(number.xgcd(self.minimal)[1])
             return self.taps(top * reciprocal % self.relation)
         common = top.gcd(bottom) * (1 if bottom.leading_coefficient() > 0 else -1)
         (divisor,) = self.taps(bottom / common)
@@ -145,10 +146,9 @@ class TapRing:
 
     def taps(self, polynomial: fmpq_mpoly) -> list[sp.Expr]:
         """The coefficients of the powers of z, in SymPy."""
-        theta = self._field.ext.as_expr() if self._field.is_AlgebraicField else sp.S.Zero
         theta_powers = [sp.S.One]
         for _ in range(polynomial.degrees()[1]):
-            theta_powers.append(sp.expand(theta_powers[-1] * theta))
+            theta_powers.append(sp.expand(theta_powers[-1] * self.theta))
         terms: list[list[sp.Expr]] = [[] for _ in range(max(polynomial.degrees()[0], 0) + 1)]
         for (k, j, *powers), c in polynomial.terms():
             monomial = [g ** int(e) for g, e in zip(self._generators, powers, strict=True)]
@@ -175,7 +175,7 @@ def _as_polynomials(exprs: list[sp.Expr]) -> tuple[Any, list[sp.Expr], list[Any]
     _limit_expansion(sp.Tuple(*masked))
     ring, polynomials = sp.sring(masked, field=True)
     numbers = [g for g in ring.symbols if g.is_number and g.is_algebraic]
-    if math.prod(sp.minimal_polynomial(g, polys=True).degree() for g in numbers) <= _LARGEST_FIELD:
+    if math.prod(sp.minimal_polynomial(g, polys=True).degree() for g in numbers) <= LARGEST_FIELD:
         ring, polynomials = sp.sring(masked, field=True, extension=True)
     if ring.domain.is_QQ_I:
         ring = ring.clone(domain=sp.QQ.algebraic_field(sp.I))

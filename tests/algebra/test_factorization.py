@@ -152,7 +152,7 @@ def test_a_product_that_lacks_a_factor_is_not_the_filter():
 
 
 def test_bad_arguments_are_refused():
-    for w, s in [([1, 2], 1), ([1, 2], 2.5), ([sp.sqrt(2), 1], 2), ("a, 1", 2)]:
+    for w, s in [([1, 2], 1), ([1, 2], 2.5), ([sp.pi, 1], 2), ("a, 1", 2)]:
         with pytest.raises(InputError):
             factorize(w, s)
     with pytest.raises(InputError):
