@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 import sympy as sp
-from flint import acb, acb_poly, arb, fmpq_poly
+from flint import acb, acb_poly, arb, fmpq_poly, fmpz_poly
 
 from symbolic_pcnn.algebra.divisor import Divisor, Origin, Piece, Scale
 from symbolic_pcnn.algebra.roots import FIRST_PRECISION, Coefficients, roots_of
@@ -47,7 +47,7 @@ def as_divisor(taps: Sequence[sp.Expr]) -> Divisor:
     return Divisor(found.rational, found.pieces, found.scales, Origin(found.key, tuple(taps)))
 
 
-def _coefficients(polynomial: fmpq_poly) -> Coefficients:
+def _coefficients(polynomial: fmpz_poly) -> Coefficients:
     return tuple(map(int, polynomial.coeffs()))
 
 

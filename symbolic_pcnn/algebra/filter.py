@@ -148,7 +148,8 @@ class Filter(Value):
         (Filter([1/2, b, 1]), Filter([b, 0, 1]))
         """
         try:
-            pairs = dict([changes] if len(changes) == 2 else changes[0] if len(changes) == 1 else 0)
+            (given,) = [[changes]] if len(changes) == 2 else changes
+            pairs = dict(given)
         except (TypeError, ValueError):
             raise InputError("subs takes a symbol and its value, or a dictionary of them") from None
         if not all(isinstance(key, str | sp.Symbol) for key in pairs):
