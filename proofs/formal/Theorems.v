@@ -4,6 +4,79 @@ From PCNN Require Import Model Statements.
 
 (** * Filters, matrices and the steps of Section 3.1 *)
 
+From PCNN Require Import ConvolutionClaims ConstructionClaims.
+From PCNN Require Circulants Equivariance Factorization FilterProducts Diagonalization.
+From PCNN Require LinearStage ReluStage.
+
+Theorem eq_2_fails : ~ eq_2.
+Proof. exact Circulants.plain_sum_does_not_wrap. Qed.
+
+Theorem eq_2_repaired_holds : eq_2_repaired.
+Proof. exact Circulants.product_modulo_circle. Qed.
+
+Theorem eq_3_fails : ~ eq_3.
+Proof. exact Circulants.printed_entries_are_wrong. Qed.
+
+Theorem eq_3_repaired_holds : eq_3_repaired.
+Proof. exact Circulants.circulant_entries. Qed.
+
+Theorem equivariance_fails : ~ equivariance.
+Proof. exact Equivariance.not_equivariant. Qed.
+
+Theorem equivariance_repaired_holds : equivariance_repaired.
+Proof. exact Equivariance.constant_biases_commute. Qed.
+
+Theorem theorem_3_1_1_fails : ~ theorem_3_1_1.
+Proof. exact ReluStage.negative_weight_turns_order. Qed.
+
+Theorem theorem_3_1_1_repaired_holds : theorem_3_1_1_repaired.
+Proof. exact ReluStage.positive_weights_keep_order. Qed.
+
+Theorem lemma_3_1_2_fails : ~ lemma_3_1_2.
+Proof. exact FilterProducts.constant_has_no_empty_factorization. Qed.
+
+Theorem factorization_holds : factorization.
+Proof. exact Factorization.short_factors. Qed.
+
+Theorem lemma_3_1_2_repaired_holds : lemma_3_1_2_repaired.
+Proof. exact FilterProducts.few_short_factors. Qed.
+
+Theorem step_1_holds : step_1.
+Proof. exact LinearStage.linear_layers_compose. Qed.
+
+Theorem step_2_holds : step_2.
+Proof. exact LinearStage.last_row_is_direction. Qed.
+
+Theorem eq_13_fails : ~ eq_13.
+Proof. exact ReluStage.terms_cannot_be_ordered. Qed.
+
+Theorem eq_13_repaired_holds : eq_13_repaired.
+Proof. exact ReluStage.thresholds_order_terms. Qed.
+
+Theorem eq_14_fails : ~ eq_14.
+Proof. exact ReluStage.old_term_is_not_cleared. Qed.
+
+Theorem eq_14_repaired_holds : eq_14_repaired.
+Proof. exact ReluStage.large_bias_clears_old_term. Qed.
+
+Theorem eq_15_holds : eq_15.
+Proof. exact ReluStage.ordered_nest_is_sum. Qed.
+
+Theorem lemma_3_2_4_eigenpairs_holds : lemma_3_2_4_eigenpairs.
+Proof. exact Diagonalization.eigenpairs. Qed.
+
+Theorem lemma_3_2_4_fails : ~ lemma_3_2_4.
+Proof. exact Diagonalization.printed_diagonalization_is_wrong. Qed.
+
+Theorem lemma_3_2_4_repaired_holds : lemma_3_2_4_repaired.
+Proof. exact Diagonalization.circulant_diagonalization. Qed.
+
+Theorem eq_16_fails : ~ eq_16.
+Proof. exact Diagonalization.printed_product_is_wrong. Qed.
+
+Theorem eq_16_repaired_holds : eq_16_repaired.
+Proof. exact Diagonalization.product_diagonalization. Qed.
+
 (** * What networks can approximate *)
 
 From PCNN Require Import BoundaryClaims.
@@ -26,3 +99,27 @@ Theorem impossibility_as_printed_fails : ~ impossibility_as_printed.
 Proof. exact Impossibility.tent_refutes_impossibility. Qed.
 
 (** * Depth, and the true limits *)
+
+From PCNN Require Import LimitClaims.
+From PCNN Require Boundary Folding DepthBound.
+
+Theorem boundary_principle_holds : boundary_principle.
+Proof. exact Boundary.boundary_is_no_lower. Qed.
+
+Theorem bump_is_out_of_reach_holds : bump_is_out_of_reach.
+Proof. exact Boundary.bump_is_missed. Qed.
+
+Theorem theorem_D_holds : theorem_D.
+Proof. exact Boundary.true_impossibility. Qed.
+
+Theorem folding_holds : folding.
+Proof. exact Folding.folding_rate. Qed.
+
+Theorem theorem_E_holds : theorem_E.
+Proof. exact Folding.exact_folding. Qed.
+
+Theorem depth_lower_bound_holds : depth_lower_bound.
+Proof. exact DepthBound.error_at_given_depth. Qed.
+
+Theorem theorem_F_holds : theorem_F.
+Proof. exact DepthBound.depth_order. Qed.

@@ -10,6 +10,20 @@ Definition cells (entries : list R) : vector := fun i => nth i entries 0.
 
 (** * Section 2 and Section 3.1 *)
 
+(** equivariance: at width 3, the layer sends 0 to 0 and (1/2, 0, 0) to (1/4, 1/4, 1/4). *)
+Definition averaging_network : network :=
+  ([([1/2; 1/2; 1/2], cells [0; 0; 0])], cells [1; 0; 0]).
+
+(** equivariance: at width 3, the layer sends (1, 1, 1), which shifts fix, to (1/2, 3/2, 3/2). *)
+Definition uneven_bias_network : network :=
+  ([([1/2; 1/2; 1/2], cells [1; 0; 0])], cells [1; 0; 0]).
+
+(** eq-14: the paper's own two layers, which at width 3 send (0, 0, 1) to (3, 1, 1). *)
+Definition stale_term_network : network :=
+  ([([1; 1], cells [0; 0; 0]);
+    ([2; 1], cells [0; 0; 1])],
+   cells [1; 0; 0]).
+
 (** * Section 3.2 and Section 3.3 *)
 
 (** output-spectrum: at width 3, the output is x_2. *)

@@ -56,6 +56,14 @@ Proof.
   - rewrite behind_wrap; lia.
 Qed.
 
+(** Or it may start at any cell. *)
+Lemma sum_rotate d p f : (p < d)%nat -> sum d (fun i => f (behind d i p)) = sum d f.
+Proof.
+  intros Hp. transitivity (sum (p + (d - p)) (fun i => f (behind d i p))); [f_equal; lia|].
+  transitivity (sum (d - p + p) f); [|f_equal; lia]. rewrite !sum_split, Rplus_comm.
+  f_equal; apply sum_ext; intros k Hk; f_equal; [rewrite behind_le | rewrite behind_wrap]; lia.
+Qed.
+
 (** * Convolution *)
 
 Lemma convolve_ext d w g h i : (0 < d)%nat ->
