@@ -17,29 +17,38 @@ if TYPE_CHECKING:
     from symbolic_pcnn.builder.build import build
     from symbolic_pcnn.builder.folding import folding_network
     from symbolic_pcnn.builder.one_direction.construction_a import ridge_network
-    from symbolic_pcnn.checker.check import check
+    from symbolic_pcnn.certification.check import check
+    from symbolic_pcnn.certification.results import CheckResult, CheckVerdict
     from symbolic_pcnn.errors import PcnnError
+    from symbolic_pcnn.exchange.export import Measurement
+    from symbolic_pcnn.functions.enclosure import Enclosure
     from symbolic_pcnn.functions.profile import Profile
     from symbolic_pcnn.functions.ridge import Ridge
     from symbolic_pcnn.networks.certificate import Certificate
     from symbolic_pcnn.networks.network import PeriodicCNN
-    from symbolic_pcnn.theorems.boundary import boundary_point
-    from symbolic_pcnn.theorems.lower_bound import error_lower_bound
+    from symbolic_pcnn.theorems.boundary import BoundaryWitness, boundary_point
+    from symbolic_pcnn.theorems.lower_bound import LowerBound, error_lower_bound
 
 _moved.install()
 
 _HOMES = {
+    "BoundaryWitness": "theorems.boundary",
     "Certificate": "networks.certificate",
+    "CheckResult": "certification.results",
+    "CheckVerdict": "certification.results",
     "Circulant": "algebra.circulant",
+    "Enclosure": "functions.enclosure",
     "Filter": "algebra.filter",
     "Lattice": "algebra.lattice",
+    "LowerBound": "theorems.lower_bound",
+    "Measurement": "exchange.export",
     "PcnnError": "errors",
     "PeriodicCNN": "networks.network",
     "Profile": "functions.profile",
     "Ridge": "functions.ridge",
     "boundary_point": "theorems.boundary",
     "build": "builder.build",
-    "check": "checker.check",
+    "check": "certification.check",
     "error_lower_bound": "theorems.lower_bound",
     "factorize": "algebra.factorization",
     "folding_network": "builder.folding",
@@ -47,10 +56,16 @@ _HOMES = {
 }
 
 __all__ = [
+    "BoundaryWitness",
     "Certificate",
+    "CheckResult",
+    "CheckVerdict",
     "Circulant",
+    "Enclosure",
     "Filter",
     "Lattice",
+    "LowerBound",
+    "Measurement",
     "PcnnError",
     "PeriodicCNN",
     "Profile",

@@ -1,20 +1,18 @@
-"""Formulas on NumPy arrays. The values guide searches and plots; no bound rests on them."""
+"""Terms on NumPy arrays. The values guide searches and plots; no bound rests on them."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 import numpy as np
-import sympy as sp
-from flint import arb
 
-from symbolic_pcnn.terms.term import Rules
-from symbolic_pcnn.terms.translate import to_term
+from symbolic_pcnn.exchange.arrays import nearest_float
+from symbolic_pcnn.terms.term import Rules, Term
 
 # Rounding can push an argument just past the edge of a domain, so such arguments are clipped.
 _RULES: Rules = {
-    "number": lambda value: float(arb(value)),
+    "number": nearest_float,
     "pi": lambda: np.pi,
     "undefined": lambda: np.nan,
     "add": np.add,
@@ -37,17 +35,16 @@ _RULES: Rules = {
 }
 
 
-def float_function(expr: sp.Expr, variables: Sequence[sp.Symbol]) -> Callable[..., np.ndarray]:
-    """`expr` as a function of one array for each variable. It is nan or inf where floats fail.
+def float_function(term: Term) -> Callable[..., np.ndarray]:
+    """The term as a function of one array for each variable. It is nan or inf where floats fail.
 
-    >>> t = sp.Symbol("t", real=True)
-    >>> float_function(sp.Max(t, 1) ** 2, [t])(np.array([0.0, 3.0]))
+    >>> from symbolic_pcnn import Profile
+    >>> float_function(Profile("max(t, 1)^2").term)(np.array([0.0, 3.0]))
     array([1., 9.])
     """
-    program = to_term(expr, variables).program
 
     def evaluate(*arrays: np.ndarray) -> np.ndarray:
         with np.errstate(all="ignore"):
-            return program.run(_RULES, arrays)[0] + np.zeros_like(arrays[0], dtype=float)
+            return term.program.run(_RULES, arrays)[0] + np.zeros_like(arrays[0], dtype=float)
 
     return evaluate

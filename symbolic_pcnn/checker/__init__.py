@@ -1,1 +1,1 @@
-"""Certifies a network from its weights alone. It never imports the builder."""
+"""Trusted: proves a claimed error bound from the weights alone. Start at `proof.py`."""

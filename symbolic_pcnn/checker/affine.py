@@ -1,27 +1,26 @@
 """The stage in which a network is still affine, and what the later stages share with it.
 
 The box is scaled to the cube [-1, 1]^d, and every form here is a function on that cube.
+Vectors are polynomials only so that FLINT does their arithmetic.
 """
 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from flint import fmpq, fmpq_poly
 
+from symbolic_pcnn.checker.network import RationalNetwork, Weights, convolved
+from symbolic_pcnn.enclosures.cells import Sides
 from symbolic_pcnn.errors import UndecidedError
-from symbolic_pcnn.networks.rational import RationalLayer, RationalNetwork
 
 MAX_NUMBER_BITS = 2_000_000
 MAX_AFFINE_WORK = 10**11  # Bits of filter, summed over the layers.
 
-Sides = Sequence[tuple[fmpq, fmpq]]
-
 
 class Form(NamedTuple):
-    """`row . x + centre`. The row is a polynomial only so that FLINT does its arithmetic."""
+    """`row . x + centre`."""
 
     row: fmpq_poly
     centre: fmpq
@@ -32,9 +31,18 @@ class Form(NamedTuple):
         centre = sum((a * (lo + hi) / 2 for a, (lo, hi) in pairs), fmpq(0))
         return cls(fmpq_poly([a * (hi - lo) / 2 for a, (lo, hi) in pairs]), centre)
 
+    @classmethod
+    def combined(cls, weights: Sequence[fmpq], forms: Sequence[Form]) -> Form:
+        pairs = list(zip(weights, forms, strict=True))
+        row = sum((form.row * weight for weight, form in pairs), fmpq_poly([]))
+        return cls(row, sum((form.centre * weight for weight, form in pairs), fmpq(0)))
+
     def range(self) -> tuple[fmpq, fmpq]:
         radius = norm(self.row)
         return self.centre - radius, self.centre + radius
+
+    def then(self, slope: fmpq, offset: fmpq) -> Form:
+        return Form(self.row * slope, self.centre * slope + offset)
 
     def line_in(self, y: Form) -> tuple[fmpq, fmpq] | None:
         """The slope and offset with `self = slope * y + offset`, if there are any."""
@@ -43,26 +51,24 @@ class Form(NamedTuple):
         return (slope, self.centre - slope * y.centre) if self.row == y.row * slope else None
 
 
-@dataclass(frozen=True)
-class Filtered:
+class Filtered(NamedTuple):
     """The cells `C(filter) u + centre`, where `|u[i]| <= radii[i]`."""
 
     filter: fmpq_poly
     centre: fmpq_poly
     radii: Sequence[fmpq]
 
-    def before_relu(self, layer: RationalLayer) -> Filtered:
+    def before_relu(self, layer: Weights) -> Filtered:
         taps, d = fmpq_poly(list(layer.taps)), len(self.radii)
-        bias = fmpq_poly([layer.at.get(i, layer.fill) for i in range(d)])
-        centre = _cyclic(taps * self.centre, d) - bias
-        return Filtered(_cyclic(taps * self.filter, d), centre, self.radii)
+        centre = cyclic(taps * self.centre, d) - fmpq_poly([layer.bias(i) for i in range(d)])
+        return Filtered(cyclic(taps * self.filter, d), centre, self.radii)
 
     def bounds(self) -> tuple[fmpq_poly, fmpq_poly]:
         """Each cell's least and greatest value."""
         d, common = len(self.radii), min(self.radii)
         sizes = fmpq_poly([abs(c) for c in self.filter.numer().coeffs()], self.filter.denom())
         # Taking out the common radius leaves no long product to do on a cube.
-        spread = _cyclic(sizes * fmpq_poly([r - common for r in self.radii]), d)
+        spread = cyclic(sizes * fmpq_poly([r - common for r in self.radii]), d)
         spread += fmpq_poly([1] * d) * (sizes(1) * common)
         return self.centre - spread, self.centre + spread
 
@@ -72,24 +78,24 @@ class Filtered:
         return Form(fmpq_poly(row), self.centre[cell])
 
 
-def affine_stage(network: RationalNetwork, box: Sides) -> tuple[Filtered, Sequence[RationalLayer]]:
+def affine_stage(network: RationalNetwork, box: Sides) -> tuple[Filtered, Sequence[Weights]]:
     """The cells before the first ReLU that may act (or the last), and the layers after it."""
     centre = fmpq_poly([(lo + hi) / 2 for lo, hi in box])
     cells, work = Filtered(fmpq_poly([1]), centre, [(hi - lo) / 2 for lo, hi in box]), 0
     for depth, layer in enumerate(network.layers, 1):
         cells = cells.before_relu(layer)
-        if depth == len(network.layers) or not all_pass(cells.bounds()[0]):
+        if depth == len(network.layers) or not none_negative(cells.bounds()[0]):
             break
-        work += network.width * require_short(max(map(bits_of, (cells.filter, cells.centre))))
+        work += network.width * bits_of(cells.filter, cells.centre)
         if work > MAX_AFFINE_WORK:
             raise UndecidedError(f"the affine layers take more than {MAX_AFFINE_WORK:,} bits")
     return cells, network.layers[depth:]
 
 
-def before_relu(layer: RationalLayer, state: Mapping[int, Any], width: int, flat: Any) -> Any:
+def before_relu(layer: Weights, state: Mapping[int, Any], width: int, flat: Any) -> Any:
     """One layer on cells that are pairs (slope, offset). Absent cells are 0 in, and <= 0 out."""
     cells = range(width) if layer.fill < 0 else layer.at
-    result = {i: (flat, -layer.at.get(i, layer.fill)) for i in cells}
+    result = {i: (flat, -layer.bias(i)) for i in cells}
     for shift, tap in enumerate(layer.taps):
         for source, (slope, offset) in state.items() if tap else ():
             cell = (source + shift) % width
@@ -98,20 +104,11 @@ def before_relu(layer: RationalLayer, state: Mapping[int, Any], width: int, flat
     return result
 
 
-def weighted_sum(forms: Mapping[int, Form], weights: Sequence[fmpq]) -> Form:
-    row = sum((form.row * weights[i] for i, form in forms.items()), fmpq_poly([]))
-    return Form(row, sum((form.centre * weights[i] for i, form in forms.items()), fmpq(0)))
-
-
-def spread_noise(layer: RationalLayer, noise: Mapping[int, fmpq], width: int) -> dict[int, fmpq]:
+def spread_noise(layer: Weights, noise: Mapping[int, fmpq], width: int) -> dict[int, fmpq]:
     """How far each cell may be off before the ReLU, given how far the inputs may be."""
-    result: dict[int, fmpq] = {}
-    for shift, tap in enumerate(layer.taps):
-        for source, radius in noise.items() if tap else ():
-            cell = (source + shift) % width
-            result[cell] = result.get(cell, 0) + abs(tap) * radius
-            require_short(result[cell].height_bits())
-    return result
+    for radius in noise.values():
+        require_short(radius.height_bits())
+    return convolved(map(abs, layer.taps), noise, width)
 
 
 def blur(lo: fmpq, hi: fmpq) -> tuple[fmpq, fmpq]:
@@ -120,8 +117,8 @@ def blur(lo: fmpq, hi: fmpq) -> tuple[fmpq, fmpq]:
     return (lo + hi) / 2, (hi - lo) / 2
 
 
-def all_pass(least: fmpq_poly) -> bool:
-    return all(c >= 0 for c in least.numer().coeffs())
+def none_negative(row: fmpq_poly) -> bool:
+    return all(c >= 0 for c in row.numer().coeffs())
 
 
 def norm(row: fmpq_poly) -> fmpq:
@@ -134,6 +131,11 @@ def dot(a: fmpq_poly, b: fmpq_poly) -> fmpq:
     return fmpq(sum(p * q for p, q in pairs), a.denom() * b.denom())
 
 
+def cyclic(product: fmpq_poly, d: int) -> fmpq_poly:
+    """A polynomial of degree below 2d, modulo z^d - 1."""
+    return product.truncate(d) + product.right_shift(d)
+
+
 def on_grid(value: fmpq, bits: int) -> fmpq:
     """The multiple of 2^-bits next below a long number; a short one stays as it is."""
     if require_short(value.height_bits()) <= 2 * bits:
@@ -141,16 +143,11 @@ def on_grid(value: fmpq, bits: int) -> fmpq:
     return fmpq((value * 2**bits).floor(), 2**bits)
 
 
-def bits_of(row: fmpq_poly) -> int:
-    return max(row.numer().height_bits(), row.denom().bit_length())
+def bits_of(*rows: fmpq_poly) -> int:
+    return require_short(max(max(r.numer().height_bits(), r.denom().bit_length()) for r in rows))
 
 
 def require_short(bits: int) -> int:
     if bits > MAX_NUMBER_BITS:
         raise UndecidedError(f"the network's values grow past {MAX_NUMBER_BITS:,} bits")
     return bits
-
-
-def _cyclic(product: fmpq_poly, d: int) -> fmpq_poly:
-    """A polynomial of degree below 2d, modulo z^d - 1."""
-    return product.truncate(d) + product.right_shift(d)

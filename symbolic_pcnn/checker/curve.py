@@ -9,17 +9,19 @@ recorded, and followed once at the end to get the output's pieces.
 
 from __future__ import annotations
 
+from bisect import bisect
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from itertools import pairwise
+from dataclasses import dataclass, field
+from itertools import count, groupby, pairwise
 
 from flint import arb, fmpq
 
 from symbolic_pcnn.checker.affine import before_relu, blur, on_grid, spread_noise
+from symbolic_pcnn.checker.network import Weights
+from symbolic_pcnn.enclosures.distance import LinePiece
 from symbolic_pcnn.enclosures.intervals import is_finite, round_up
-from symbolic_pcnn.enclosures.sup_norm import Piece, Progress
+from symbolic_pcnn.enclosures.search import Progress, reported
 from symbolic_pcnn.errors import UndecidedError
-from symbolic_pcnn.networks.rational import RationalLayer
 
 MAX_CURVE_WORK = 1_000_000  # Live cells of all segments, summed over the layers.
 MAX_EXTRA_PIECES = 100_000
@@ -31,149 +33,151 @@ Line = tuple[fmpq, fmpq]  # slope, offset
 
 @dataclass(eq=False, slots=True)
 class _Segment:
-    """The states `slope * v + offset`, cell by cell, for v in [lo, hi]."""
+    """The states `slope * v + offset`, cell by cell, for v in [lo, hi]. Absent cells hold 0.
+
+    It goes through the layers until it is cut or merged, and then records where its states went.
+    """
 
     lo: fmpq
     hi: fmpq
     cells: dict[int, Line]
-    index: int  # Segments name each other by index: older ones have smaller indices.
-    parts: Sequence[tuple[int, fmpq, fmpq]] = ()  # What it was cut into, and for which v.
-    merged: tuple[int, Line] | None = None  # The segment it joined, and that one's v.
+    birth: int = field(default_factory=count().__next__)
+    knots: Sequence[fmpq] = ()  # Where it was cut,
+    parts: Sequence[_Segment] = ()  # and into what. The parts keep its v.
+    merged: tuple[_Segment, Line] | None = None  # The segment it joined, and that one's v.
 
 
 class Curve:
     """Follows cells `slope * y + offset`, given before their ReLU, for y in [lo, hi].
 
-    A cell in `noise` also depends on something else, and is known only to within that radius.
-    Numbers that outgrow `2 * bits` are rounded, and the effect of that is bounded.
+    Two things part the true state from the curve. A cell in `noise` also depends on something
+    else, and is known only to within that radius. And numbers that outgrow `2 * bits` are
+    rounded, which moves each cell by at most `drift` more.
     """
 
     def __init__(
         self, lo: fmpq, hi: fmpq, cells: dict[int, Line], noise: Mapping[int, fmpq], bits: int
     ) -> None:
-        self._all: list[_Segment] = []
-        self._live = [self._new(lo, hi, cells)]
-        self._lo, self._hi, self._noise, self._bits = lo, hi, dict(noise), bits
-        self._drift = arb(0)  # How far rounding has moved any cell.
-        self._work = self._depth = 0
+        self._start = _Segment(lo, hi, cells), LinePiece(lo, hi, _ONE, _ZERO)
+        self._live, self._noise, self._drift = [self._start[0]], dict(noise), arb(0)
+        self._bits, self._work = bits, 0
 
     def output(
-        self, layers: Sequence[RationalLayer], readout: Sequence[fmpq], progress: Progress | None
-    ) -> tuple[list[Piece], fmpq]:
-        """Pieces in y, and a slack. The slack also covers all the jumps that rounding leaves."""
-        self._depth, width = len(layers), len(readout)
+        self, layers: Sequence[Weights], readout: Sequence[fmpq], progress: Progress
+    ) -> tuple[list[LinePiece], fmpq]:
+        """Pieces in y from left to right, and a slack within which the network follows each."""
+        width, allowance = len(readout), _ALLOWED_PER_LAYER * len(layers)
+        self._work -= allowance
         self._relu()
-        for done, layer in enumerate(layers):
-            if progress and done % 256 == 0:
-                progress("following the layers", done, len(layers))
+        for layer in reported(layers, "following the layers", progress):
             for segment in self._live:
                 segment.cells = before_relu(layer, segment.cells, width, _ZERO)
             self._noise = spread_noise(layer, self._noise, width)
             self._drift *= sum(map(abs, layer.taps))
             self._relu()
-        pieces = list(self._pieces(readout))
-        drift = round_up(self._drift * sum(map(abs, readout)) * (2 * len(pieces) + 1))
+        drift = round_up(self._drift * sum(map(abs, readout)))
         if not is_finite(drift):
             raise UndecidedError("the network magnifies rounding beyond any useful bound")
-        return pieces, drift + sum(abs(readout[i]) * radius for i, radius in self._noise.items())
-
-    def _new(self, lo: fmpq, hi: fmpq, cells: dict[int, Line]) -> _Segment:
-        self._all.append(_Segment(lo, hi, cells, len(self._all)))
-        return self._all[-1]
+        noise = sum(abs(readout[i]) * radius for i, radius in self._noise.items())
+        return list(self._pieces(readout, MAX_EXTRA_PIECES + allowance)), drift + noise
 
     def _relu(self) -> None:
-        for cell, radius in list(self._noise.items()):
-            lines = [(s, s.cells[cell]) for s in self._live]
-            ends = [slope * v + offset for s, (slope, offset) in lines for v in (s.lo, s.hi)]
-            middle, self._noise[cell] = blur(min(ends) - radius, max(ends) + radius)
-            for segment in self._live:
-                segment.cells[cell] = (_ZERO, middle)
-            if not self._noise[cell]:
-                del self._noise[cell]
+        for cell in list(self._noise):
+            self._blur(cell)
         parts = [part for segment in self._live for part in self._cut(segment)]
         self._drift += max(map(self._shorten, parts))
-        lines_seen: dict[str, _Segment] = {}
-        for segment in sorted(map(self._with_slope, parts), key=lambda s: s.index):
-            self._merge(segment, lines_seen)
-        self._live = list(lines_seen.values())
+        hosts: dict[str, _Segment] = {}
+        for segment in sorted(map(_with_slope, parts), key=lambda segment: segment.birth):
+            _merge(segment, hosts)
+        self._live = list(hosts.values())
 
-    def _cut(self, segment: _Segment) -> list[_Segment]:
+    def _blur(self, cell: int) -> None:
+        """A noisy cell becomes a constant, with enough noise to cover its whole range."""
+        radius = self._noise.pop(cell)
+        ends = [s.cells[cell][0] * v + s.cells[cell][1] for s in self._live for v in (s.lo, s.hi)]
+        middle, radius = blur(min(ends) - radius, max(ends) + radius)
+        for segment in self._live:
+            segment.cells[cell] = (_ZERO, middle)
+        if radius:
+            self._noise[cell] = radius
+
+    def _cut(self, segment: _Segment) -> Sequence[_Segment]:
         """The segment after the ReLU: itself, or its parts if some cell changes sign on it."""
         lo, hi, cells = segment.lo, segment.hi, segment.cells
         zeros = [-offset / slope for slope, offset in cells.values() if slope]
-        knots = sorted(v for v in zeros if lo < v < hi)
+        knots = [v for v, _ in groupby(sorted(v for v in zeros if lo < v < hi))]
         self._work += (len(cells) + 1) * (len(knots) + 1)
-        if self._work > MAX_CURVE_WORK + _ALLOWED_PER_LAYER * self._depth:
+        if self._work > MAX_CURVE_WORK:
             raise UndecidedError(f"the network has too many pieces: {MAX_CURVE_WORK:,} steps")
-        parts = [segment]
         if knots:
-            parts = [self._new(a, b, cells) for a, b in pairwise([lo, *knots, hi]) if a < b]
-            segment.parts, segment.cells = [(p.index, p.lo, p.hi) for p in parts], {}
-        for part in parts:
+            segment.parts = [_Segment(a, b, cells) for a, b in pairwise([lo, *knots, hi])]
+            segment.knots, segment.cells = knots, {}
+        for part in segment.parts or [segment]:
             middle = (part.lo + part.hi) / 2
             part.cells = {i: line for i, line in cells.items() if line[0] * middle + line[1] > 0}
-        return parts
+        return segment.parts or [segment]
 
     def _shorten(self, segment: _Segment) -> fmpq:
-        """Rounds long numbers, and returns the most that this moves a cell."""
+        """Rounds long numbers down, and returns the most that this moves a cell."""
         moved = _ZERO
-        for cell, line in segment.cells.items():
-            slope, offset = on_grid(line[0], self._bits), on_grid(line[1], self._bits)
-            if (slope, offset) != line:
-                segment.cells[cell] = slope, offset
+        for cell, (slope, offset) in segment.cells.items():
+            short = on_grid(slope, self._bits), on_grid(offset, self._bits)
+            if short != (slope, offset):
+                segment.cells[cell] = short
                 reach = max(abs(segment.lo), abs(segment.hi))
-                moved = max(moved, (line[0] - slope) * reach + line[1] - offset)
+                moved = max(moved, (slope - short[0]) * reach + (offset - short[1]))
         return moved
 
-    def _with_slope(self, segment: _Segment) -> _Segment:
-        """A constant state becomes a segment of length 0, so that it too lies on a line."""
-        if any(slope for slope, _ in segment.cells.values()):
-            return segment
-        cell = min(segment.cells, default=0)
-        value = segment.cells.get(cell, (_ZERO, _ZERO))[1]
-        point = self._new(value, value, {**segment.cells, cell: (_ONE, _ZERO)})
-        segment.merged, segment.cells = (point.index, (_ZERO, value)), {}
-        return point
-
-    def _merge(self, segment: _Segment, lines_seen: dict[str, _Segment]) -> None:
-        """Extends the oldest segment on the same line to hold this one."""
-        cells = segment.cells
-        pivot = min(i for i, (slope, _) in cells.items() if slope)
-        slope, offset = cells[pivot]
-        # Every other cell as a function of the pivot cell names the line.
-        others = [
-            (i, a / slope, b - a / slope * offset) for i, (a, b) in cells.items() if i != pivot
-        ]
-        host = lines_seen.setdefault(repr((pivot, sorted(others))), segment)
-        if host is not segment:
-            host_slope, host_offset = host.cells[pivot]
-            scale, shift = slope / host_slope, (offset - host_offset) / host_slope
-            ends = (scale * segment.lo + shift, scale * segment.hi + shift)
-            host.lo, host.hi = min(host.lo, *ends), max(host.hi, *ends)
-            segment.merged, segment.cells = (host.index, (scale, shift)), {}
-
-    def _pieces(self, readout: Sequence[fmpq]) -> Iterator[Piece]:
-        """Follows y from left to right. In each `piece`, the line gives the segment's v."""
-        pending = [(0, Piece(self._lo, self._hi, _ONE, _ZERO))]
-        limit = MAX_EXTRA_PIECES + _ALLOWED_PER_LAYER * self._depth
+    def _pieces(self, readout: Sequence[fmpq], limit: int) -> Iterator[LinePiece]:
+        """Sends the interval of y through the record of cuts and merges, leftmost part first."""
+        pending = [self._start]
         for _ in range(4 * limit):
             if not pending:
                 return
-            index, (lo, hi, scale, shift) = pending.pop()
-            segment = self._all[index]
+            segment, v = pending.pop()  # For y in [v.lo, v.hi], the state is the segment's at v(y).
             if segment.merged:
-                host, (a, b) = segment.merged
-                pending.append((host, Piece(lo, hi, a * scale, a * shift + b)))
-            elif segment.parts and (lo == hi or not scale):
-                part = next(i for i, a, b in segment.parts if a <= scale * lo + shift <= b)
-                pending.append((part, Piece(lo, hi, scale, shift)))
+                host, line = segment.merged
+                pending.append((host, v.then(*line)))
             elif segment.parts:
-                for part, *ends in reversed(segment.parts) if scale > 0 else segment.parts:
-                    a, b = sorted((v - shift) / scale for v in ends)
-                    if max(a, lo) < min(b, hi):
-                        pending.append((part, Piece(max(a, lo), min(b, hi), scale, shift)))
+                pending += reversed(_shared_out(segment, v))
             else:
-                a = sum((readout[i] * line[0] for i, line in segment.cells.items()), _ZERO)
-                b = sum((readout[i] * line[1] for i, line in segment.cells.items()), _ZERO)
-                yield Piece(lo, hi, a * scale, a * shift + b)
+                lines = segment.cells.items()
+                slope = sum((readout[i] * line[0] for i, line in lines), _ZERO)
+                offset = sum((readout[i] * line[1] for i, line in lines), _ZERO)
+                yield v.then(slope, offset)
         raise UndecidedError(f"the network has too many pieces: about {limit:,} are followed")
+
+
+def _shared_out(segment: _Segment, v: LinePiece) -> list[tuple[_Segment, LinePiece]]:
+    """Cuts v's interval where v crosses a knot, and pairs each stretch with its part."""
+    crossings = [(knot - v.offset) / v.slope for knot in segment.knots] if v.slope else []
+    ends = [v.lo, *sorted(y for y in crossings if v.lo < y < v.hi), v.hi]
+    stretches = [LinePiece(lo, hi, v.slope, v.offset) for lo, hi in pairwise(ends)]
+    return [(segment.parts[bisect(segment.knots, v.at((s.lo + s.hi) / 2))], s) for s in stretches]
+
+
+def _with_slope(segment: _Segment) -> _Segment:
+    """A constant state becomes a segment of length 0, so that it too lies on a line."""
+    if any(slope for slope, _ in segment.cells.values()):
+        return segment
+    cell = min(segment.cells, default=0)
+    value = segment.cells.get(cell, (_ZERO, _ZERO))[1]
+    point = _Segment(value, value, {**segment.cells, cell: (_ONE, _ZERO)})
+    segment.merged, segment.cells = (point, (_ZERO, value)), {}
+    return point
+
+
+def _merge(segment: _Segment, hosts: dict[str, _Segment]) -> None:
+    """Extends the first segment seen on the same line to hold this one."""
+    cells = segment.cells
+    pivot = min(i for i, (slope, _) in cells.items() if slope)
+    slope, offset = cells[pivot]
+    # Every other cell as a function of the pivot cell names the line.
+    others = [(i, a / slope, b - a / slope * offset) for i, (a, b) in cells.items() if i != pivot]
+    host = hosts.setdefault(repr((pivot, sorted(others))), segment)
+    if host is not segment:
+        host_slope, host_offset = host.cells[pivot]
+        scale, shift = slope / host_slope, (offset - host_offset) / host_slope
+        ends = (scale * segment.lo + shift, scale * segment.hi + shift)
+        host.lo, host.hi = min(host.lo, *ends), max(host.hi, *ends)
+        segment.merged, segment.cells = (host, (scale, shift)), {}

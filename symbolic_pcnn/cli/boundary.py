@@ -69,7 +69,7 @@ def fold(
       pcnn fold --d 4 --m 3 -o net.json
     """
     from symbolic_pcnn.builder.folding import compare_depths, folding_certificate
-    from symbolic_pcnn.networks.files import require_writable
+    from symbolic_pcnn.files import require_writable
     from symbolic_pcnn.report.boundary import show_folding
     from symbolic_pcnn.report.terminal import progress_bar
 

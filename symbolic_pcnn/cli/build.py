@@ -51,9 +51,9 @@ def build(
     """
     from symbolic_pcnn.builder.build import build as build_certificate
     from symbolic_pcnn.builder.several_directions.build import DEFAULT_BUDGET
+    from symbolic_pcnn.files import require_writable, write_whole
     from symbolic_pcnn.functions.ridge import Ridge
     from symbolic_pcnn.lists.values import as_rows, list_text
-    from symbolic_pcnn.networks.files import require_writable, write_whole
     from symbolic_pcnn.report.build import show_build
     from symbolic_pcnn.report.terminal import progress_bar
 
@@ -99,8 +99,8 @@ def export(
     \b
       pcnn export net.json -o net.onnx
     """
+    from symbolic_pcnn.exchange.export import export as export_network
     from symbolic_pcnn.networks.certificate import Certificate
-    from symbolic_pcnn.networks.export import export as export_network
     from symbolic_pcnn.report.build import show_export
     from symbolic_pcnn.report.terminal import progress_bar
 
@@ -108,7 +108,7 @@ def export(
     with progress_bar() as progress:
         progress("exporting and measuring", 0, 1)
         certificate = Certificate.load(file)
-        measurement = export_network(certificate, output, dtype)
+        measurement = export_network(certificate.claim, output, dtype)
     show_export(certificate, output, measurement, json)
 
 

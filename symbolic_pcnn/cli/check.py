@@ -28,8 +28,8 @@ def check(
 
     Example: pcnn check net.json --digits 50
     """
-    from symbolic_pcnn.checker.check import check as decide
-    from symbolic_pcnn.checker.numeric import numeric_run
+    from symbolic_pcnn.certification.check import check as decide
+    from symbolic_pcnn.certification.numeric import numeric_run
     from symbolic_pcnn.networks.certificate import Certificate
     from symbolic_pcnn.report.check import check_data, print_check
 

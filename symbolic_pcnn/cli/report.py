@@ -36,7 +36,7 @@ def report(
       pcnn report theorem-3.2.6 -o tent.html
       pcnn report my_proofs/ -o mine.html
     """
-    from symbolic_pcnn.networks.files import require_writable, write_whole
+    from symbolic_pcnn.files import require_writable, write_whole
     from symbolic_pcnn.prover import verify
     from symbolic_pcnn.report import claims, claims_json, terminal, wording
     from symbolic_pcnn.report.html.page import report_page

@@ -1,1 +1,1 @@
-"""Certified bounds on terms: intervals, Taylor models, domains and sup norms."""
+"""Trusted: rigorous bounds on terms. Call them inside `with precision(bits)`."""

@@ -1,4 +1,4 @@
-"""Values and Taylor coefficients of a formula, enclosed by Arb."""
+"""Values and Taylor coefficients of a term, enclosed by Arb."""
 
 from __future__ import annotations
 
@@ -7,33 +7,21 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-import sympy as sp
 from flint import arb, arb_series, ctx, fmpq
 
 from symbolic_pcnn.enclosures.intervals import RANGES, Interval, integer_power
 from symbolic_pcnn.terms.term import Program, Rules, Term
-from symbolic_pcnn.terms.translate import to_term
 
 
-class BallFunction:
-    """A formula as a function of Arb balls, at the current precision.
+def ball_value(term: Term, *balls: arb) -> arb:
+    """A ball that holds the term's value at every point of the balls where it is defined.
 
-    The result holds the value at every point of the balls where the formula is defined, and
-    is not finite when no bound was found. `require_defined` settles where that is.
-
-    >>> t = sp.Symbol("t", real=True)
-    >>> BallFunction(sp.sqrt(1 - t**2), [t])(arb(1))
-    0
+    It is not finite when no bound was found. `require_defined` settles where that is.
     """
-
-    def __init__(self, expr: sp.Expr, variables: Sequence[sp.Symbol]) -> None:
-        self._term = to_term(expr, variables)
-
-    def __call__(self, *balls: arb) -> arb:
-        if values := smooth_values(self._term.program, balls):
-            return arb(values[0])
-        cell = [Interval(ball, ball) if ball.is_exact() else _ends(ball) for ball in balls]
-        return self._term.program.run(RANGES, cell)[0].ball()
+    if values := smooth_values(term.program, balls):
+        return arb(values[0])
+    cell = [Interval(ball, ball) if ball.is_exact() else _ends(ball) for ball in balls]
+    return term.program.run(RANGES, cell)[0].ball()
 
 
 def smooth_values(program: Program, inputs: Sequence[Any]) -> list[Any] | None:
@@ -54,6 +42,8 @@ def taylor_coefficients(term: Term, centre: arb, count: int) -> list[arb] | None
         ctx.cap = cap
     if values is None:
         return None
+    if isinstance(values[0], arb_series) and values[0].prec < count:
+        return None  # Cut short: the missing coefficients are unknown, not 0.
     found = values[0].coeffs() if isinstance(values[0], arb_series) else [arb(values[0])]
     return found + [arb(0)] * (count - len(found)) if all(map(arb.is_finite, found)) else None
 

@@ -25,6 +25,8 @@ _EXACT_DEGREE = 200  # Beyond this a polynomial is treated like any other smooth
 _CONTACT_ORDER = 8  # The most derivatives that may vanish where a term touches zero.
 _ANY = frozenset({-1, 0, 1})
 
+Sides = Sequence[tuple[fmpq, fmpq]]
+
 
 class Cell:
     def __init__(self, sides: Iterable[tuple[fmpq, fmpq]], closed: bool = False) -> None:
@@ -45,7 +47,7 @@ class Cell:
     def centre(self) -> list[fmpq]:
         return [(lo + hi) / 2 for lo, hi in self.sides]
 
-    def widest(self, box: Sequence[tuple[fmpq, fmpq]]) -> tuple[int, fmpq]:
+    def widest(self, box: Sides) -> tuple[int, fmpq]:
         """The axis along which the cell spans the largest share of the box, and that share."""
         pairs = zip(self.sides, box, strict=True)
         shares = [(b - a) / (hi - lo or 1) for (a, b), (lo, hi) in pairs]

@@ -36,6 +36,9 @@ class Interval(NamedTuple):
     def ball(self) -> arb:
         return arb(self.lo).union(arb(self.hi))
 
+    def distance_to(self, value: fmpq) -> Interval:
+        return absolute(_between(self.lo - value, self.hi - value))
+
 
 WHOLE = Interval(-INFINITY, INFINITY)
 

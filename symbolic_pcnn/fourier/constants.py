@@ -10,11 +10,12 @@ from typing import Any
 import sympy as sp
 from flint import arb, fmpq, fmpz_poly
 
-from symbolic_pcnn.enclosures.balls import BallFunction
+from symbolic_pcnn.enclosures.balls import ball_value
 from symbolic_pcnn.errors import UndecidedError
 from symbolic_pcnn.exact import ball_bounds, excerpt, to_fmpq
 from symbolic_pcnn.parsing.formula import formula_text
 from symbolic_pcnn.precision import precision
+from symbolic_pcnn.terms.translate import to_term
 
 MAX_SIGN_BITS = 1 << 18
 _MAX_MULTIPLE_ANGLE = 400
@@ -48,7 +49,7 @@ def enclose(constant: sp.Expr, bits: int) -> arb:
         if constant.is_Rational:
             return arb(to_fmpq(constant))
         atoms = list(constant.atoms(sp.CRootOf, Enclosed))
-        return BallFunction(constant, atoms)(*(_atom_ball(atom, bits) for atom in atoms))
+        return ball_value(to_term(constant, atoms), *(_atom_ball(atom, bits) for atom in atoms))
 
 
 def _atom_ball(atom: sp.Expr, bits: int) -> arb:

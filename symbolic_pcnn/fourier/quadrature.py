@@ -11,7 +11,7 @@ import sympy as sp
 from flint import acb, arb, fmpq
 
 from symbolic_pcnn.enclosures.balls import taylor_coefficients
-from symbolic_pcnn.enclosures.continuity import require_defined
+from symbolic_pcnn.enclosures.domain import require_defined
 from symbolic_pcnn.enclosures.intervals import RANGES, Interval, integer_power
 from symbolic_pcnn.errors import DomainError, InputError
 from symbolic_pcnn.exact import to_fmpq

@@ -14,7 +14,7 @@ from symbolic_pcnn.terms.term import Term
 from symbolic_pcnn.terms.translate import to_term
 
 if TYPE_CHECKING:
-    from symbolic_pcnn.enclosures.sup_norm import Enclosure
+    from symbolic_pcnn.functions.enclosure import Enclosure
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -68,9 +68,9 @@ class Profile(ProfileSpectrum):
 
     def sup_norm(self, lo: Any = 0, hi: Any = 1, tolerance: Any = "1e-12") -> Enclosure:
         """Certified rational bounds `.lower` and `.upper` on the largest |φ| over [lo, hi]."""
-        from symbolic_pcnn.enclosures.sup_norm import sup_norm
+        from symbolic_pcnn.functions.enclosure import sup_norm
 
-        return sup_norm(self.expr, self._variable(), lo, hi, tolerance)
+        return sup_norm(self.term, self._variable().name, lo, hi, tolerance)
 
     def _variable(self) -> sp.Symbol:
         if len(self.symbols) > 1:

@@ -1,1 +1,1 @@
-"""The periodic CNN, its certificate format and its export."""
+"""The network and the certificate as users hold them, in SymPy numbers."""

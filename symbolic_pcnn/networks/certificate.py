@@ -5,23 +5,25 @@ from __future__ import annotations
 import json
 import warnings
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import sympy as sp
 
+from symbolic_pcnn.checker import reader
+from symbolic_pcnn.checker.claim import ErrorClaim
 from symbolic_pcnn.errors import CertificateError, InputError, LimitError
-from symbolic_pcnn.exact import excerpt, rational_text
+from symbolic_pcnn.exact import excerpt, rational_text, to_fmpq
+from symbolic_pcnn.files import PathLike, write_whole
 from symbolic_pcnn.functions.ridge import Ridge
-from symbolic_pcnn.networks import reader
 from symbolic_pcnn.networks.box import Box, as_box
-from symbolic_pcnn.networks.files import PathLike, write_whole
-from symbolic_pcnn.networks.layers import Layer
+from symbolic_pcnn.networks.layers import Bias, Layer
 from symbolic_pcnn.networks.network import PeriodicCNN
-from symbolic_pcnn.symbolic.numbers import to_rational
+from symbolic_pcnn.symbolic.numbers import to_rational, to_sympy
 
 if TYPE_CHECKING:
-    from symbolic_pcnn.networks.export import Measurement
+    from symbolic_pcnn.exchange.export import Measurement
 
 MAX_FILE_BYTES = 200_000_000
 
@@ -46,28 +48,42 @@ class Certificate:
     def __init__(self, target: Ridge, box: Any, error_bound: Any, network: PeriodicCNN) -> None:
         if not isinstance(target, Ridge) or not isinstance(network, PeriodicCNN):
             raise InputError("a certificate needs a Ridge as target and a PeriodicCNN as network")
-        if target.dimension != network.width:
-            raise InputError(
-                f"the target has {target.dimension} coordinates, "
-                f"but the network has width {network.width}"
-            )
-        if not network.layers:
-            raise InputError("a certificate needs a network with at least one layer")
-        if network._rational is None:
+        box, error_bound = as_box(box, network.width), to_rational(error_bound)
+        vars(self).update(target=target, box=box, error_bound=error_bound, network=network)
+        self.claim  # noqa: B018  Making it validates the parts against each other.
+
+    @cached_property
+    def claim(self) -> ErrorClaim:
+        """The same certificate as plain data, which is all that the checker sees."""
+        if self.network.rational is None:
             raise InputError("a certificate needs a network with rational weights")
-        error_bound = to_rational(error_bound)
-        if error_bound < 0:
-            raise InputError(f"the error bound {excerpt(error_bound)} is negative")
-        object.__setattr__(self, "target", target)
-        object.__setattr__(self, "box", as_box(box, network.width))
-        object.__setattr__(self, "error_bound", error_bound)
-        object.__setattr__(self, "network", network)
+        directions = [tuple(map(to_fmpq, row)) for row in self.target.directions]
+        box = [(to_fmpq(lo), to_fmpq(hi)) for lo, hi in self.box]
+        bound, formula = to_fmpq(self.error_bound), self.target.profile.expr
+        return ErrorClaim(formula, directions, box, bound, self.network.rational)
+
+    @classmethod
+    def from_claim(cls, claim: ErrorClaim) -> Certificate:
+        layers = [
+            (list(map(to_sympy, layer.taps)), Bias(layer.fill, layer.at))
+            for layer in claim.network.layers
+        ]
+        network = PeriodicCNN(layers, claim.network.readout, claim.network.s)
+        certificate = cls.__new__(cls)
+        vars(certificate).update(
+            target=Ridge(claim.formula, claim.directions),
+            box=as_box(claim.box, network.width),
+            error_bound=to_sympy(claim.bound),
+            network=network,
+            claim=claim,  # So what was read reaches the checker without passing through SymPy.
+        )
+        return certificate
 
     @classmethod
     def from_json(cls, text: str) -> Certificate:
         """Reads a certificate and validates its form. Its claim is not checked."""
         try:
-            return cls(*reader.read(text))
+            return cls.from_claim(reader.read_claim(text))
         except LimitError:
             raise
         except InputError as error:
@@ -89,7 +105,7 @@ class Certificate:
     def to_json(self) -> str:
         """The file's text, with one line for each layer."""
         target = {
-            "profile": self._profile_text(),
+            "profile": self.target.profile.text,
             "directions": [_texts(row) for row in self.target.directions],
             "box": [_texts(ends) for ends in self.box],
         }
@@ -112,9 +128,9 @@ class Certificate:
 
         Returns the floating-point deviation that it measures, and warns if that breaks the bound.
         """
-        from symbolic_pcnn.networks.export import export
+        from symbolic_pcnn.exchange.export import export
 
-        seen = export(self, path, dtype)
+        seen = export(self.claim, path, dtype)
         if not seen.within_bound:
             warnings.warn(
                 f"the error {seen.exact_error:.3g} plus the {seen.dtype} deviation "
@@ -124,9 +140,12 @@ class Certificate:
             )
         return seen
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Certificate, (self.target, self.box, self.error_bound, self.network)
+
     def __repr__(self) -> str:
         return (
-            f"<Certificate: {self._profile_text()} within {excerpt(self.error_bound)}, "
+            f"<Certificate: {self.target.profile.text} within {excerpt(self.error_bound)}, "
             f"width {self.network.width}, depth {self.network.depth}>"
         )
 
@@ -136,9 +155,6 @@ class Certificate:
             rf"$\text{{claim: }} \sup_x \left|\mathrm{{net}}(x) - f(x)\right| \le {bound},\quad "
             rf"f = {self.target._repr_latex_().strip('$')}$"
         )
-
-    def _profile_text(self) -> str:
-        return self.target.profile.text
 
 
 def _texts(numbers: Any) -> list[str]:

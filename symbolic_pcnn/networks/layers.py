@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
 import sympy as sp
 
+from symbolic_pcnn.checker.network import MAX_WIDTH, Weights
 from symbolic_pcnn.errors import InputError
 from symbolic_pcnn.exact import excerpt, whole_number
 from symbolic_pcnn.lists.values import as_scalar, as_vector
-
-MAX_WIDTH = 100_000
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -69,12 +68,14 @@ def as_layer(layer: Any, width: int, s: int) -> Layer:
         raise InputError("expected a pair (taps, bias)")
     taps, bias = layer
     taps = as_vector(getattr(taps, "taps", taps))  # A Filter, or its taps.
-    if not 1 <= len(taps) <= s + 1:
-        raise InputError(f"the filter has {len(taps)} taps, but s = {s} allows 1 to {s + 1}")
-    bias = _as_bias(bias, width)
-    require_real([*taps, bias.fill, *bias.at.values()])
-    _require_form_5(bias, width, s)
-    return Layer(taps, bias)
+    layer = Layer(taps, _as_bias(bias, width))
+    require_real([*taps, layer.bias.fill, *layer.bias.at.values()])
+    as_weights(layer, lambda w: w if w.is_Rational else sp.expand(w)).require_valid(width, s)
+    return layer
+
+
+def as_weights(layer: Layer, to: Callable[[sp.Expr], Any]) -> Weights:
+    return Weights(layer.taps, layer.bias.fill, layer.bias.at).converted(to)
 
 
 def require_real(values: Iterable[sp.Expr]) -> None:
@@ -97,9 +98,7 @@ def weight_text(value: sp.Expr) -> str:
 def _as_bias(bias: Any, width: int) -> Bias:
     """The one spelling of a bias whose fill is its commonest value, so that `==` works."""
     if isinstance(bias, Bias):
-        if max(bias.at, default=0) >= width:
-            raise InputError(f"the bias names cell {max(bias.at)}, but the last is {width - 1}")
-        if 2 * len(bias.at) < width:
+        if 2 * len(bias.at) < width or max(bias.at) >= width:  # The latter is refused later.
             return bias
         values = bias.as_vector(width)
     else:
@@ -114,16 +113,3 @@ def _as_bias(bias: Any, width: int) -> Bias:
     middle_first = values[width // 2 :] + values[: width // 2]
     [(fill, _)] = Counter(middle_first).most_common(1)
     return Bias(fill, dict(enumerate(values)))
-
-
-def _require_form_5(bias: Bias, width: int, s: int) -> None:
-    shared = range(s, width - s)
-    values = [value for cell, value in bias.at.items() if cell in shared]
-    if len(values) < len(shared):
-        values.append(bias.fill)
-    for value in values[1:]:
-        if value != values[0] and sp.expand(value - values[0]) != 0:
-            raise InputError(
-                f"form (5) asks for one bias in cells {s} to {width - s - 1}, "
-                f"but they hold {weight_text(values[0])} and {weight_text(value)}"
-            )

@@ -2,26 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import mpmath
 import sympy as sp
+from flint import fmpq
 
+from symbolic_pcnn.checker.network import RationalNetwork, Weights, filter_size, output, states
 from symbolic_pcnn.errors import InputError, LimitError
 from symbolic_pcnn.exact import excerpt, to_fmpq, whole_number
 from symbolic_pcnn.lists.values import as_vector
-from symbolic_pcnn.networks import forward
-from symbolic_pcnn.networks.layers import MAX_WIDTH, Layer, as_layer, numeric_value, require_real
-from symbolic_pcnn.networks.rational import RationalNetwork
+from symbolic_pcnn.networks.layers import Layer, as_layer, as_weights, numeric_value, require_real
 from symbolic_pcnn.symbolic.numbers import to_sympy
 
 if TYPE_CHECKING:
     import numpy as np
 
-    from symbolic_pcnn.networks.batch import Arrays
+    from symbolic_pcnn.exchange.arrays import Arrays
 
 MAX_DEPTH = 1_000_000
 MAX_DIGITS = 100_000
@@ -75,9 +75,9 @@ class PeriodicCNN:
     def __call__(self, x: Any) -> sp.Expr:
         """The exact output. A ReLU whose sign is not known stays as `Max(0, ...)`."""
         point = self._point(x)
-        if self._rational and all(value.is_Rational for value in point):
-            return to_sympy(self._rational.evaluate([to_fmpq(value) for value in point]))
-        return _multiplied_out(forward.output(self._exact_layers, self.readout, point, _relu))
+        if self.rational and all(value.is_Rational for value in point):
+            return to_sympy(self.rational.evaluate([to_fmpq(value) for value in point]))
+        return _multiplied_out(output(self._exact_layers, self.readout, point, _relu))
 
     def states(self, x: Any) -> tuple[tuple[sp.Expr, ...], ...]:
         """Every hidden state, exactly. Entry j is h^(j), so entry 0 is the input.
@@ -87,7 +87,7 @@ class PeriodicCNN:
         """
         return tuple(
             tuple(state.get(cell, sp.S.Zero) for cell in range(self.width))
-            for state in forward.states(self._exact_layers, self._point(x), _relu)
+            for state in states(self._exact_layers, self._point(x), _relu)
         )
 
     def evaluate_mp(self, x: Any, digits: int = 50) -> sp.Float:
@@ -107,7 +107,7 @@ class PeriodicCNN:
             return known[value]
 
         point, readout = ([to_mpf(v) for v in vector] for vector in (self._point(x), self.readout))
-        result = forward.output(forward.converted(self.layers, to_mpf), readout, point)
+        result = output([as_weights(layer, to_mpf) for layer in self.layers], readout, point)
         return sp.Float(context.mpf(result), digits)
 
     def evaluate_batch(self, points: Any) -> np.ndarray:
@@ -124,19 +124,20 @@ class PeriodicCNN:
         >>> PeriodicCNN([([1, "1/2"], 2)], [0, 1, 0]).to_numpy().taps
         array([[1. , 0.5, 0. ]])
         """
-        from symbolic_pcnn.networks.batch import as_arrays
+        from symbolic_pcnn.exchange.arrays import as_arrays
 
-        return as_arrays(self, dtype)
+        nearby = self.rational or self._in_fractions(lambda w: to_fmpq(numeric_value(w, 30)))
+        return as_arrays(nearby, dtype)
 
     def to_torch(self, dtype: Any = "float64") -> Any:
         """A `torch.nn.Module` of circular `Conv1d` layers, from shape (..., d) to (...)."""
-        from symbolic_pcnn.networks.torch_model import PeriodicModule
+        from symbolic_pcnn.exchange.torch_model import PeriodicModule
 
         return PeriodicModule(self.to_numpy(dtype))
 
     def to_onnx(self, dtype: Any = "float32") -> Any:
         """An `onnx.ModelProto` with input `x` of shape (n, d) and output `y` of shape (n,)."""
-        from symbolic_pcnn.networks.onnx_model import onnx_model
+        from symbolic_pcnn.exchange.onnx_model import onnx_model
 
         return onnx_model(self.to_numpy(dtype))
 
@@ -154,15 +155,20 @@ class PeriodicCNN:
         return PeriodicCNN, (self.layers, self.readout, self.s)  # Leaves out the cached views.
 
     @cached_property
-    def _rational(self) -> RationalNetwork | None:
+    def rational(self) -> RationalNetwork | None:
+        """The same network in FLINT's fractions, if all its weights are rational."""
         try:
-            return RationalNetwork.of(self)
+            return self._in_fractions(to_fmpq)
         except InputError:
             return None
 
+    def _in_fractions(self, to: Callable[[sp.Expr], fmpq]) -> RationalNetwork:
+        layers = tuple(as_weights(layer, to) for layer in self.layers)
+        return RationalNetwork(layers, tuple(map(to, self.readout)), self.s)
+
     @cached_property
-    def _exact_layers(self) -> tuple[forward.Weights[sp.Expr], ...]:
-        return forward.converted(self.layers, lambda weight: weight)
+    def _exact_layers(self) -> tuple[Weights, ...]:
+        return tuple(as_weights(layer, lambda weight: weight) for layer in self.layers)
 
     def _point(self, x: Any) -> tuple[sp.Expr, ...]:
         point = as_vector(x)
@@ -170,15 +176,6 @@ class PeriodicCNN:
             raise InputError(f"the point has {len(point)} entries, but the width is {self.width}")
         require_real(point)
         return point
-
-
-def filter_size(s: Any, width: int) -> int:
-    """The argument s, held to `2 <= s <= d`."""
-    whole_number(width, "the width d", 2, MAX_WIDTH)
-    size = whole_number(s, "s", 2, MAX_WIDTH)
-    if size > width:
-        raise InputError(f"s must be at most the width d = {width}, got {size}")
-    return size
 
 
 def _multiplied_out(value: Any) -> sp.Expr:

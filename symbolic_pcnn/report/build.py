@@ -11,7 +11,7 @@ from symbolic_pcnn.networks.certificate import Certificate
 from symbolic_pcnn.report.terminal import err, out, print_json
 
 if TYPE_CHECKING:
-    from symbolic_pcnn.networks.export import Measurement
+    from symbolic_pcnn.exchange.export import Measurement
 
 
 def show_build(certificate: Certificate, file: Path | None, plot: Path | None, json: bool) -> None:
@@ -59,7 +59,7 @@ def show_export(certificate: Certificate, file: Path, seen: Measurement, json: b
 
 def _variable_note(certificate: Certificate) -> str | None:
     """Whoever types ωt or kx may have meant a product."""
-    name = certificate.target.symbols[0].name
+    name = certificate.target.names[0]
     return f"{name}, read as one name" if len(name) > 1 and name.isalpha() else None
 
 

@@ -12,8 +12,8 @@ from symbolic_pcnn.exact import rational_text
 from symbolic_pcnn.report.terminal import out
 
 if TYPE_CHECKING:
-    from symbolic_pcnn.checker.check import CheckResult
-    from symbolic_pcnn.checker.numeric import NumericRun
+    from symbolic_pcnn.certification.numeric import NumericRun
+    from symbolic_pcnn.certification.results import CheckResult
     from symbolic_pcnn.networks.certificate import Certificate
     from symbolic_pcnn.theorems.lower_bound import LowerBound
 

@@ -7,14 +7,15 @@ import textwrap
 from pathlib import Path
 from typing import NamedTuple
 
+import matplotlib.style
 import numpy as np
 from matplotlib.figure import Figure
 
 from symbolic_pcnn.builder.floats import float_function
 from symbolic_pcnn.errors import InputError
-from symbolic_pcnn.networks import reference
+from symbolic_pcnn.exchange import reference
+from symbolic_pcnn.files import require_writable
 from symbolic_pcnn.networks.certificate import Certificate
-from symbolic_pcnn.networks.files import require_writable
 
 _FORMATS = ("png", "svg", "pdf")
 _CURVE_POINTS = 4001
@@ -38,8 +39,10 @@ def plot_format(path: Path) -> str:
 
 
 def plot_bytes(certificate: Certificate, file_format: str) -> bytes:
+    """The user's Matplotlib settings play no part."""
     file = io.BytesIO()
-    certificate_figure(certificate).savefig(file, format=file_format, dpi=130)
+    with matplotlib.style.context("default"):
+        certificate_figure(certificate).savefig(file, format=file_format, dpi=130)
     return file.getvalue()
 
 
@@ -47,7 +50,7 @@ def certificate_figure(certificate: Certificate) -> Figure:
     """Curves for one linear variable. For more, maps over the first two that are independent."""
     ridge, network = certificate.target, certificate.network
     rows = np.array([[float(a) for a in row] for row in ridge.directions])
-    lo, hi = reference.float_box(certificate)
+    lo, hi = reference.float_rows(certificate.claim.box).T
     if not all(np.isfinite(part).all() for part in (rows, lo, hi)):
         raise InputError("the box or the direction is too large to plot")
     shown: list[int] = []
@@ -58,10 +61,10 @@ def certificate_figure(certificate: Certificate) -> Figure:
         points = lo + (hi - lo) * _sheet(rows[shown] * (hi - lo))
     else:
         shown = shown or [0]
-        points = reference.across_the_box(certificate, rows[shown[0]], _CURVE_POINTS)
+        points = reference.across_the_box(certificate.claim, rows[shown[0]], _CURVE_POINTS)
     samples = _samples(certificate, rows, points)
     draw = _maps if len(shown) == 2 else _curves
-    names, bound = [str(ridge.symbols[i]) for i in shown], float(certificate.error_bound)
+    names, bound = [ridge.names[i] for i in shown], float(certificate.error_bound)
     figure = draw(samples._replace(t=samples.t[shown]), names, bound)
     title = textwrap.shorten(ridge.profile.text, 60, placeholder=" …")
     figure.suptitle(f"{title}: width {network.width}, depth {network.depth:,}", parse_math=False)
@@ -82,7 +85,7 @@ def _sheet(rows: np.ndarray) -> np.ndarray:
 def _samples(certificate: Certificate, rows: np.ndarray, points: np.ndarray) -> _Samples:
     """In float64 where spot checks allow it, and otherwise at fewer points in high precision."""
     ridge = certificate.target
-    target = float_function(ridge.profile.expr, ridge.symbols)(*(rows @ points.T))
+    target = float_function(ridge.term)(*(rows @ points.T))
     try:
         with np.errstate(all="ignore"):
             network = certificate.network.evaluate_batch(points)
@@ -92,7 +95,8 @@ def _samples(certificate: Certificate, rows: np.ndarray, points: np.ndarray) -> 
     spots = _spread(len(points), _SPOT_CHECKS)
     gaps = abs(_precise(certificate, points[spots])[1] - error[spots])
     if not (gaps <= float(certificate.error_bound) / 100).all():
-        points = points[_spread(len(points), reference.affordable_points(certificate, len(points)))]
+        count = reference.affordable_points(certificate.claim, len(points))
+        points = points[_spread(len(points), count)]
         network, error = _precise(certificate, points)
     return _Samples(rows @ points.T, network - error, network, error)
 
@@ -102,7 +106,7 @@ def _spread(total: int, count: int) -> np.ndarray:
 
 
 def _precise(certificate: Certificate, points: np.ndarray) -> np.ndarray:
-    return np.array(reference.reference_values(certificate, points), dtype=float).T
+    return np.array(reference.reference_values(certificate.claim, points), dtype=float).T
 
 
 def _curves(samples: _Samples, names: list[str], bound: float) -> Figure:

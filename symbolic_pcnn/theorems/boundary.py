@@ -16,12 +16,12 @@ import sympy as sp
 from flint import fmpq, fmpq_poly
 
 from symbolic_pcnn.algebra.cyclic import inverse, wrap
+from symbolic_pcnn.checker.network import RationalNetwork
 from symbolic_pcnn.errors import InputError, UndecidedError
 from symbolic_pcnn.exact import excerpt, to_fmpq
 from symbolic_pcnn.lists.values import as_vector
 from symbolic_pcnn.networks.box import as_box
 from symbolic_pcnn.networks.network import PeriodicCNN
-from symbolic_pcnn.networks.rational import RationalNetwork
 from symbolic_pcnn.symbolic.numbers import to_sympy
 
 Point = tuple[sp.Rational, ...]
@@ -78,7 +78,8 @@ def boundary_point(
     if extreme not in ("max", "min"):
         raise InputError(f"extreme must be 'max' or 'min', got {excerpt(extreme)}")
     sign = 1 if extreme == "max" else -1
-    net = RationalNetwork.of(network)
+    if (net := network.rational) is None:
+        raise InputError("a boundary point needs a network with rational weights")
     ends = [(to_fmpq(lo), to_fmpq(hi)) for lo, hi in as_box(box, net.width)]
     path = [_point_of_box(point, ends)]
     while all(lo < x < hi for x, (lo, hi) in zip(path[-1], ends, strict=True)):
@@ -133,7 +134,7 @@ def _harmless_direction(
         common = taps.gcd(modulus)
         if common.degree() > 0:
             return passing, modulus // common  # The filter sends this vector to 0.
-        state = wrap(taps * state, d) - fmpq_poly([layer.at.get(i, layer.fill) for i in range(d)])
+        state = wrap(taps * state, d) - fmpq_poly([layer.bias(i) for i in range(d)])
         killed = next((i for i in range(d) if state[i] <= 0), None)
         if killed is not None:
             # This direction lowers the dead cell and changes no other.

@@ -7,22 +7,22 @@ The same holds for a point that is lower.
 
 from __future__ import annotations
 
-import heapq
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import count
 from typing import Any
 
 import sympy as sp
 from flint import fmpq, fmpq_mat
 
 from symbolic_pcnn.enclosures.cells import Cell
-from symbolic_pcnn.enclosures.continuity import require_defined
+from symbolic_pcnn.enclosures.domain import require_defined
 from symbolic_pcnn.enclosures.envelopes import Envelopes
 from symbolic_pcnn.enclosures.intervals import INFINITY, RANGES, End, round_down, round_up
-from symbolic_pcnn.errors import InputError
+from symbolic_pcnn.enclosures.search import best_first
+from symbolic_pcnn.enclosures.substitution import substitute
+from symbolic_pcnn.errors import InputError, LimitError
 from symbolic_pcnn.exact import excerpt, rational_text, to_fmpq, whole_number
 from symbolic_pcnn.functions.profile import Profile
 from symbolic_pcnn.functions.ridge import Ridge
@@ -31,7 +31,6 @@ from symbolic_pcnn.networks.box import as_box
 from symbolic_pcnn.precision import precision
 from symbolic_pcnn.symbolic.numbers import to_sympy
 from symbolic_pcnn.terms.term import Term, apply, combination, number, variable
-from symbolic_pcnn.terms.translate import to_term
 
 MAX_BOUND_DIMENSION = 64
 MAX_BOUND_WORK = 40_000  # Cells in each search, times the dimension.
@@ -106,18 +105,24 @@ def _shortened(value: fmpq, unit: fmpq) -> fmpq:
 
 def _ridge_term(ridge: Ridge) -> tuple[Term, int, int]:
     rows = [list(map(to_fmpq, row)) for row in ridge.directions]
-    terms = dict(zip(ridge.symbols, map(combination, rows), strict=True))
-    return to_term(ridge.profile.expr, terms), ridge.dimension, fmpq_mat(rows).rank()
+    term = substitute(ridge.term, [combination(row) for row in rows])
+    return term, ridge.dimension, fmpq_mat(rows).rank()
 
 
 def _formula_term(formula: Any, box: Any) -> tuple[Term, int, int]:
-    expr, indices = Profile(formula).expr, {}
-    for symbol in sorted(expr.free_symbols, key=str):
-        if not re.fullmatch("x[1-9][0-9]{0,4}", symbol.name):
-            raise InputError(f"the formula uses {symbol}, but its variables must be x1, x2, ...")
-        indices[symbol] = int(symbol.name[1:])
-    d = max([2, *indices.values(), 0 if box is None else len(as_rows(box))])
-    return to_term(expr, {s: variable(i - 1) for s, i in indices.items()}), d, len(indices)
+    profile = Profile(formula)
+    names = () if profile.term.is_constant else profile.names
+    for name in names:
+        if not re.fullmatch("x[1-9][0-9]*", name):
+            raise InputError(f"the formula uses {name}, but its variables must be x1, x2, ...")
+        if len(name) > 9 or int(name[1:]) > MAX_BOUND_DIMENSION:
+            raise LimitError(
+                f"{excerpt(name)} is past the limit of {MAX_BOUND_DIMENSION} variables"
+            )
+    indices = [int(name[1:]) for name in names]
+    d = max([2, *indices, 0 if box is None else len(as_rows(box))])
+    whole_number(d, "the dimension", 2, MAX_BOUND_DIMENSION)
+    return substitute(profile.term, [variable(i - 1) for i in indices]), d, len(indices)
 
 
 def _gap(term: Term, box: Cell, tolerance: fmpq) -> tuple[Sequence[fmpq], End, End]:
@@ -137,25 +142,32 @@ def _highest(
     parts: list[tuple[Term, Cell]], box: Cell, tolerance: fmpq, enough: End
 ) -> tuple[Sequence[fmpq], End]:
     """The highest point seen, and an upper bound everywhere. Stops early at `enough`."""
-    heap: list[tuple[End, int, Term, Cell]] = []
-    best, point, order = -INFINITY, box.centre, count()
-    for _ in range(MAX_BOUND_WORK // len(box.sides) // 2):
-        for term, cell in parts:
-            if (height := _height(term, cell.centre)) > best:
-                best, point = height, cell.centre
-            upper = round_up(cell.range(term).hi)
-            if upper > best + tolerance:
-                local = Envelopes(cell)
-                envelope = local.above(cell.branch(term), fmpq(1))
-                peak = max(min(plane.peak(local.radii) for plane in low) for low in envelope)
-                upper = min(upper, round_up(peak))
-            heapq.heappush(heap, (-upper, -next(order), term, cell))
-        upper = -heap[0][0]
-        if upper <= best + tolerance or best >= enough:
-            break
-        _, _, term, cell = heapq.heappop(heap)
+    best, point = -INFINITY, box.centre
+    limit = MAX_BOUND_WORK // len(box.sides) // 2
+
+    def bounded(term: Term, cell: Cell) -> tuple[End, tuple[Term, Cell]]:
+        nonlocal best, point
+        if (height := _height(term, cell.centre)) > best:
+            best, point = height, cell.centre
+        upper = round_up(cell.range(term).hi)
+        if upper > best + tolerance:
+            local = Envelopes(cell)
+            envelope = local.above(cell.branch(term), fmpq(1))
+            peak = max(min(plane.peak(local.radii) for plane in low) for low in envelope)
+            upper = min(upper, round_up(peak))
+        return upper, (term, cell)
+
+    def split(part: tuple[Term, Cell]) -> list[tuple[End, tuple[Term, Cell]]]:
+        term, cell = part
         axis, _ = cell.widest(box.sides)
-        parts = [(term, half) for half in cell.halves(axis, cell.centre[axis])]
+        return [bounded(term, half) for half in cell.halves(axis, cell.centre[axis])]
+
+    upper = best_first(
+        [bounded(*part) for part in parts],
+        split,
+        goal=lambda: best + tolerance,
+        gives_up=lambda _, splits: splits >= limit or best >= enough,
+    )
     return point, upper
 
 

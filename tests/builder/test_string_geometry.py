@@ -13,6 +13,7 @@ from symbolic_pcnn.builder.several_directions.mesh import polytope, positive_par
 from symbolic_pcnn.builder.several_directions.zonotope import Zonotope
 from symbolic_pcnn.networks.box import as_box
 from symbolic_pcnn.parsing.formula import parse_formula
+from symbolic_pcnn.terms.translate import to_term
 
 X, Y = sp.symbols("x y", real=True)
 
@@ -67,7 +68,7 @@ formulas = st.recursive(
 
 @given(formulas)
 def test_an_exact_string_equals_its_formula(expr):
-    string = exact_string(expr, [X, Y])
+    string = exact_string(to_term(expr, [X, Y]), 2)
     if string is None:
         assert len(expr.atoms(sp.Max, sp.Min, sp.Abs)) > 1
     else:
@@ -87,4 +88,4 @@ def test_an_exact_string_equals_its_formula(expr):
 def test_floats_agree_with_sympy(text):
     expr, points = parse_formula(text), [(0.25, 0.5), (0.75, 0.125)]
     expected = [float(expr.subs({X: x, Y: y})) for x, y in points]
-    assert float_function(expr, [X, Y])(*np.transpose(points)) == pytest.approx(expected)
+    assert float_function(to_term(expr, [X, Y]))(*np.transpose(points)) == pytest.approx(expected)

@@ -44,7 +44,7 @@ def random_claim(rng, profile):
     net = string_network(string, exact_rows, fmpq(1), 2, fmpq(1, 10**4))
     net = PeriodicCNN(net.layers, [scale * c for c in net.readout])
     x = np.array(list(product(*(np.linspace(float(a), float(b), 17) for a, b in box))))
-    values = float_function(ridge.profile.as_expr(), ridge.profile.variables)(*(rows @ x.T))
+    values = float_function(ridge.term)(*(rows @ x.T))
     return ridge, box, net, np.abs(net.evaluate_batch(x) - values).max()
 
 

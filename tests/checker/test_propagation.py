@@ -10,11 +10,11 @@ from flint import fmpq, fmpq_poly
 from symbolic_pcnn import Certificate, PeriodicCNN, Ridge, build, check
 from symbolic_pcnn.checker.affine import Form, affine_stage, dot
 from symbolic_pcnn.checker.max_min import follow_string, starts_string
+from symbolic_pcnn.checker.network import RationalNetwork, Weights
 from symbolic_pcnn.checker.one_form import follow_one_form
+from symbolic_pcnn.enclosures.search import no_progress
 from symbolic_pcnn.errors import UndecidedError
 from symbolic_pcnn.exact import to_fmpq
-from symbolic_pcnn.networks.forward import Weights
-from symbolic_pcnn.networks.rational import RationalNetwork
 from symbolic_pcnn.symbolic.numbers import to_sympy
 
 R = sp.Rational
@@ -62,7 +62,7 @@ def test_random_networks_stay_within_the_slack_of_their_pieces(is_one_form):
         box = [tuple(sorted((fraction(source), fraction(source)))) for _ in range(d)]
         cells, layers = affine_stage(network, box)
         wanted = source.choice([cells.form(0), Form.on_box([fraction(source) for _ in box], box)])
-        graph = follow_one_form(cells, layers, network.readout, wanted, 256, None)
+        graph = follow_one_form(cells, layers, network.readout, wanted, 256, no_progress)
         assert graph.slack == 0 or not is_one_form
         assert_graph_holds(graph, network, box, source)
         assert_graph_holds(graph.along(wanted), network, box, source)
@@ -72,9 +72,9 @@ def test_random_networks_stay_within_the_slack_of_their_pieces(is_one_form):
 
 def test_coarse_rounding_is_covered_by_the_slack():
     certificate = build(Ridge("sin(9t)", [1, 2]), tolerance="1e-2")
-    network, box = RationalNetwork.of(certificate.network), [(fmpq(0), fmpq(1))] * 2
+    network, box = certificate.network.rational, [(fmpq(0), fmpq(1))] * 2
     cells, layers = affine_stage(network, box)
-    graph = follow_one_form(cells, layers, network.readout, cells.form(1), 0, None)
+    graph = follow_one_form(cells, layers, network.readout, cells.form(1), 0, no_progress)
     assert 0 < graph.slack < fmpq(1, 1000)
     assert_graph_holds(graph, network, box, random.Random(0))
 
@@ -100,11 +100,11 @@ def test_mutated_strings_stay_within_their_slack(directions, bits):
     certificate = build(ridge, box=(-1, 2), tolerance="1e-2")
     box = [tuple(map(to_fmpq, side)) for side in certificate.box]
     for _ in range(80):
-        network = mutated(RationalNetwork.of(certificate.network), source)
+        network = mutated(certificate.network.rational, source)
         cells, layers = affine_stage(network, box)
         try:
             string = starts_string(cells) and follow_string(
-                cells, layers, network.readout, bits, None
+                cells, layers, network.readout, bits, no_progress
             )
         except UndecidedError:
             continue

@@ -8,12 +8,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from symbolic_pcnn import Profile
-from symbolic_pcnn.enclosures.balls import BallFunction, taylor_coefficients
+from symbolic_pcnn.builder import continuity
+from symbolic_pcnn.enclosures.balls import ball_value, taylor_coefficients
 from symbolic_pcnn.enclosures.cells import Cell, split_point
-from symbolic_pcnn.enclosures.continuity import require_continuous
 from symbolic_pcnn.enclosures.envelopes import Envelopes
 from symbolic_pcnn.enclosures.intervals import is_finite, round_down, round_up
-from symbolic_pcnn.enclosures.sup_norm import sup_norm
 from symbolic_pcnn.enclosures.taylor import range_with_remainder, taylor_range
 from symbolic_pcnn.errors import DomainError, InputError, UndecidedError
 from symbolic_pcnn.exact import to_fmpq
@@ -50,6 +49,11 @@ def formulas(*variables):
         ),
         max_leaves=4,
     )
+
+
+def require_continuous(expr, variables, box):
+    sides = [(fmpq(lo), fmpq(hi)) for lo, hi in box]
+    return continuity.require_continuous(to_term(expr, variables), variables, sides)
 
 
 def holds(interval, value):
@@ -133,7 +137,7 @@ def test_an_envelope_lies_above_its_term(expr, a, b, scale):
 )
 def test_sup_norm_encloses_the_supremum_tightly(expr, supremum):
     before = ctx.prec, ctx.cap
-    found = sup_norm(expr, t, 0, 1, "1e-30")
+    found = Profile(expr).sup_norm(0, 1, "1e-30")
     value, slop = R(sp.N(supremum, 200)), R(1, 10**100)
     assert found.lower - slop <= value <= found.upper + slop
     assert found.upper - found.lower <= R(1, 10**30)
@@ -195,10 +199,10 @@ def test_faults_in_several_variables():
 
 
 def test_ball_function_at_the_edge_of_a_domain():
-    root = BallFunction(sp.sqrt(t), [t])
-    assert root(arb(2, 2)).contains(arb(1, 1))
-    assert not root(arb(-1)).is_finite()
-    assert not BallFunction(1 / t, [t])(arb(0, 1)).is_finite()
+    root = to_term(sp.sqrt(t), [t])
+    assert ball_value(root, arb(2, 2)).contains(arb(1, 1))
+    assert not ball_value(root, arb(-1)).is_finite()
+    assert not ball_value(to_term(1 / t, [t]), arb(0, 1)).is_finite()
 
 
 @given(fractions, st.fractions(0, 2, max_denominator=40).filter(bool))
@@ -215,6 +219,6 @@ def test_sup_norm_as_users_call_it():
     assert pickle.loads(pickle.dumps(found)) == found
     for arguments in [(1, 0, 1), (0, 1, 0)]:
         with pytest.raises(InputError):
-            sup_norm(t, t, *arguments)
+            Profile("t").sup_norm(*arguments)
     with pytest.raises(UndecidedError, match="unbounded"):
-        sup_norm(sp.Piecewise((1 / t, t > 0), (0, True)), t, 0, 1, "1e-6")
+        Profile(sp.Piecewise((1 / t, t > 0), (0, True))).sup_norm(0, 1, "1e-6")

@@ -5,7 +5,7 @@ import pytest
 import sympy as sp
 
 from symbolic_pcnn import Ridge, error_lower_bound
-from symbolic_pcnn.errors import DomainError, InputError
+from symbolic_pcnn.errors import DomainError, InputError, LimitError
 
 R = sp.Rational
 
@@ -64,6 +64,15 @@ def test_bad_input():
         error_lower_bound("x1 x2 x3", [(0, 1), (0, 1)])
     with pytest.raises(DomainError, match="x1 = 0, x2 = 0"):
         error_lower_bound("1/(x1^2 + x2^2)", (-1, 1))
+
+
+@pytest.mark.parametrize(
+    ("formula", "box"), [("x65", None), ("x1 + x1000000", None), ("x1", [(0, 1)] * 65)]
+)
+def test_more_than_64_variables_are_refused(formula, box):
+    assert error_lower_bound("x64").bound == 0
+    with pytest.raises(LimitError, match="limit of 64"):
+        error_lower_bound(formula, box)
 
 
 def test_command(pcnn):

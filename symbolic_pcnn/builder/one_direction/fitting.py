@@ -9,7 +9,7 @@ from flint import arb, fmpq
 from symbolic_pcnn.builder.one_direction.dyadic import power_below
 from symbolic_pcnn.builder.one_direction.sampling import Sampler, require_few_layers
 from symbolic_pcnn.builder.one_direction.tube import fewest_segments
-from symbolic_pcnn.enclosures.sup_norm import Progress
+from symbolic_pcnn.enclosures.search import Progress
 from symbolic_pcnn.precision import precision
 from symbolic_pcnn.terms.term import Term
 

@@ -14,7 +14,7 @@ from flint import arb, ctx, fmpq
 
 from symbolic_pcnn.enclosures.cells import MAX_PRECISION, Cell, split_point
 from symbolic_pcnn.enclosures.intervals import Interval, absolute, hull, is_finite
-from symbolic_pcnn.enclosures.sup_norm import Progress
+from symbolic_pcnn.enclosures.search import Progress
 from symbolic_pcnn.enclosures.taylor import taylor_range
 from symbolic_pcnn.errors import LimitError
 from symbolic_pcnn.terms.term import Term

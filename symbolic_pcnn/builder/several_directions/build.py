@@ -6,23 +6,25 @@ Sellke (arXiv 1710.11278).
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
 import sympy as sp
 from flint import fmpq, fmpq_mat
 
+from symbolic_pcnn.builder.continuity import require_continuous
+from symbolic_pcnn.builder.one_direction.build import network_along
 from symbolic_pcnn.builder.several_directions.exact_strings import exact_string
 from symbolic_pcnn.builder.several_directions.string_network import string_network
 from symbolic_pcnn.builder.several_directions.strings import MaxMinString
-from symbolic_pcnn.checker.check import CheckResult, check
-from symbolic_pcnn.enclosures.continuity import require_continuous
+from symbolic_pcnn.certification.check import check
+from symbolic_pcnn.certification.results import CheckResult
+from symbolic_pcnn.enclosures.search import Progress, no_progress
+from symbolic_pcnn.enclosures.substitution import substitute
 from symbolic_pcnn.errors import BuildError, DomainError, InputError
 from symbolic_pcnn.exact import to_fmpq, whole_number
 from symbolic_pcnn.functions.ridge import Ridge
 from symbolic_pcnn.networks.box import Box, linear_range
 from symbolic_pcnn.networks.certificate import Certificate
 from symbolic_pcnn.networks.network import PeriodicCNN
-from symbolic_pcnn.symbolic.numbers import to_sympy
+from symbolic_pcnn.terms.term import Term, combination
 
 DEFAULT_BUDGET = 3000
 MAX_SEVERAL_WIDTH = 256
@@ -39,7 +41,7 @@ def build_several(
     tolerance: sp.Rational,
     seed: int = 0,
     budget: int = DEFAULT_BUDGET,
-    progress: Callable[[str, int, int], None] | None = None,
+    progress: Progress = no_progress,
 ) -> Certificate:
     """A certificate that the checker has accepted. `budget` counts the steps of the search.
 
@@ -49,7 +51,7 @@ def build_several(
     """
     directions = _used_directions(ridge)
     _require_continuous_on_image(ridge, box)
-    expr, allowed = ridge.profile.expr, to_fmpq(tolerance)
+    term, allowed = ridge.term, to_fmpq(tolerance)
     radius = max(abs(to_fmpq(end)) for ends in box for end in ends)
 
     def attempt(candidate: MaxMinString | PeriodicCNN) -> tuple[Certificate, CheckResult]:
@@ -60,17 +62,15 @@ def build_several(
         return certificate, check(certificate, progress)
 
     if single := _along_one_direction(ridge, directions, box):
-        from symbolic_pcnn.builder.build import build
-
-        certificate, result = attempt(build(single, box, s, tolerance, progress=progress).network)
-    elif string := exact_string(expr, ridge.symbols):
+        certificate, result = attempt(network_along(*single, box, s, allowed, progress))
+    elif string := exact_string(term, len(directions)):
         certificate, result = attempt(string)
     else:
         from symbolic_pcnn.builder.several_directions.string_search import StringSearch
         from symbolic_pcnn.builder.several_directions.zonotope import Zonotope
 
         domain = Zonotope(directions, box)
-        search = StringSearch(expr, ridge.symbols, domain, seed, budget, progress)
+        search = StringSearch(term, domain, seed, budget, progress)
         for share in _STRING_SHARES:
             certificate, result = attempt(search.find(allowed * share))
             if result.point is None:
@@ -91,34 +91,38 @@ def _used_directions(ridge: Ridge) -> list[list[fmpq]]:
             f"approximate every function of d linear variables: use rank at most {d - 1}, "
             "or add a coordinate that no direction uses"
         )
-    used = ridge.profile.expr.free_symbols
-    return [row if t in used else [fmpq(0)] * d for t, row in zip(ridge.symbols, rows, strict=True)]
+    used = {value for op, _, value in ridge.term.program.steps if op == "variable"}
+    return [row if i in used else [fmpq(0)] * d for i, row in enumerate(rows)]
 
 
 def _require_continuous_on_image(ridge: Ridge, box: Box) -> None:
-    ranges = [linear_range(row, box) for row in ridge.directions]
+    rows = [list(map(to_fmpq, row)) for row in ridge.directions]
     try:
-        require_continuous(ridge.profile.expr, ridge.symbols, ranges)
+        require_continuous(ridge.term, ridge.names, [linear_range(row, box) for row in rows])
     except DomainError:
-        if all(sum(map(bool, column)) <= 1 for column in zip(*ridge.directions, strict=True)):
+        if all(sum(map(bool, column)) <= 1 for column in zip(*rows, strict=True)):
             raise
         # The fault may lie in a corner of the ranges that no x reaches.
-        require_continuous(ridge.as_expr(), sp.symbols(f"x1:{len(box) + 1}", real=True), box)
+        term = substitute(ridge.term, [combination(row) for row in rows])
+        sides = [(to_fmpq(lo), to_fmpq(hi)) for lo, hi in box]
+        require_continuous(term, [f"x{i + 1}" for i in range(len(box))], sides)
 
 
-def _along_one_direction(ridge: Ridge, directions: list[list[fmpq]], box: Box) -> Ridge | None:
-    """The same function as a ridge of one variable, if it is one. Theorem A needs fewer layers."""
+def _along_one_direction(
+    ridge: Ridge, directions: list[list[fmpq]], box: Box
+) -> tuple[Term, str, tuple[sp.Rational, ...]] | None:
+    """The function in one of its variables, if the others follow it. That needs fewer layers."""
     spans = [
         [a if lo < hi else fmpq(0) for a, (lo, hi) in zip(row, box, strict=True)]
         for row in directions
     ]
     if fmpq_mat(spans).rank() > 1:
         return None
-    ranges = [[*map(to_sympy, linear_range(row, box))] for row in directions]
+    middles = [sum(linear_range(row, box)) / fmpq(2) for row in directions]
     lead = next((i for i, span in enumerate(spans) if any(span)), 0)
-    t, cell = sp.Symbol("t", real=True), next((j for j, a in enumerate(spans[lead]) if a), None)
-    lines = {}
-    for variable, span, ends in zip(ridge.symbols, spans, ranges, strict=True):
-        ratio = 0 if cell is None else to_sympy(span[cell] / spans[lead][cell])
-        lines[variable] = ratio * (t - sum(ranges[lead]) / 2) + sum(ends) / 2
-    return Ridge(ridge.profile.expr.xreplace(lines), ridge.directions[lead])
+    cell = next((j for j, a in enumerate(spans[lead]) if a), None)
+    lines = []
+    for span, middle in zip(spans, middles, strict=True):
+        ratio = fmpq(0) if cell is None else span[cell] / spans[lead][cell]
+        lines.append(combination([ratio]) + (middle - ratio * middles[lead]))
+    return substitute(ridge.term, lines), ridge.names[lead], ridge.directions[lead]

@@ -18,12 +18,13 @@ from flint import fmpq, fmpq_poly
 
 from symbolic_pcnn.algebra.cyclic import inverse, rank, wrap
 from symbolic_pcnn.algebra.factorization import factorize
-from symbolic_pcnn.builder.several_directions.strings import MAX, MaxMinString, Plane
+from symbolic_pcnn.builder.several_directions.strings import MAX, MaxMinString, SignedPlane
 from symbolic_pcnn.checker.affine import dot, norm
+from symbolic_pcnn.checker.network import filter_size
 from symbolic_pcnn.errors import InputError, SingularError
 from symbolic_pcnn.exact import to_fmpq
 from symbolic_pcnn.networks.layers import Bias
-from symbolic_pcnn.networks.network import PeriodicCNN, filter_size
+from symbolic_pcnn.networks.network import PeriodicCNN
 from symbolic_pcnn.symbolic.numbers import to_sympy
 
 
@@ -171,7 +172,7 @@ def _rounded_factors(taps: fmpq_poly, s: int, bits: int) -> list[fmpq_poly]:
 
 
 def _form(
-    plane: Plane, columns: Iterable[Sequence[fmpq]], kernel: fmpq_poly
+    plane: SignedPlane, columns: Iterable[Sequence[fmpq]], kernel: fmpq_poly
 ) -> tuple[fmpq_poly, fmpq]:
     """The plane's slope in x, less its part along the kernel vector, and its intercept."""
     q = fmpq_poly([plane.at(column) - plane.intercept for column in columns])

@@ -2,58 +2,61 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from functools import reduce
 from operator import add
 
-import sympy as sp
 from flint import fmpq
 
-from symbolic_pcnn.builder.several_directions.strings import MAX, MIN, MaxMinString, Plane
-from symbolic_pcnn.exact import to_fmpq
+from symbolic_pcnn.builder.several_directions.strings import MAX, MaxMinString, SignedPlane
+from symbolic_pcnn.terms.term import Rules, Term
 
 _MOST_PLANES = 1024
 
-Planes = list[Plane]
+Planes = list[SignedPlane]
 
 
 class _NoString(Exception):
     """The formula would need a second register, or is not piecewise linear."""
 
 
-def exact_string(expr: sp.Expr, variables: Sequence[sp.Symbol]) -> MaxMinString | None:
-    """The string that equals a formula in max, min, abs and rational affine forms, if one is seen.
+def exact_string(term: Term, count: int) -> MaxMinString | None:
+    """The string that equals a term in max, abs and rational affine forms, if one is seen.
 
-    >>> x, y = sp.symbols("x y", real=True)
-    >>> len(exact_string(abs(x) + abs(y), [x, y]).planes), exact_string(abs(x) - abs(y), [x, y])
+    >>> from symbolic_pcnn import Profile
+    >>> both, apart = Profile("|x| + |y|").term, Profile("|x| - |y|").term
+    >>> len(exact_string(both, 2).planes), exact_string(apart, 2)
     (4, None)
     """
+    rules: Rules = {
+        "number": lambda value: [SignedPlane(MAX, (fmpq(0),) * count, value)],
+        "add": _sum,
+        "mul": _product,
+        "max": _maximum,
+        "abs": lambda planes: _maximum(planes, _scaled(planes, fmpq(-1))),
+    }
+    if any(op not in rules and op != "variable" for op, _, _ in term.program.steps):
+        return None
+    units = [tuple(fmpq(int(i == j)) for j in range(count)) for i in range(count)]
     try:
-        return MaxMinString(_planes(expr, variables))
+        return MaxMinString(
+            term.program.run(rules, [[SignedPlane(MAX, e, fmpq(0))] for e in units])[0]
+        )
     except _NoString:
         return None
 
 
-def _planes(expr: sp.Expr, variables: Sequence[sp.Symbol]) -> Planes:
-    if expr.is_Rational or expr in variables:
-        slope = tuple(fmpq(int(expr == variable)) for variable in variables)
-        return [Plane(MAX, slope, to_fmpq(expr) if expr.is_Rational else fmpq(0))]
-    factor, rest = expr.as_coeff_Mul(rational=True)
-    if factor != 1:
-        return _scaled(_planes(rest, variables), to_fmpq(factor))
-    if not isinstance(expr, sp.Add | sp.Abs | sp.Max | sp.Min):
+def _product(left: Planes, right: Planes) -> Planes:
+    for factor, rest in ((left, right), (right, left)):
+        if len(factor) == 1 and not any(factor[0].slope):
+            return _scaled(rest, factor[0].intercept)
+    raise _NoString
+
+
+def _maximum(left: Planes, right: Planes) -> Planes:
+    """One part may be any string. The other must be a maximum of planes."""
+    first, second = sorted((left, right), key=lambda part: _joins_only_by(part, MAX))
+    if not _joins_only_by(second, MAX):
         raise _NoString
-    parts = [_planes(argument, variables) for argument in expr.args]
-    if expr.is_Add:
-        return reduce(_sum, parts)
-    if isinstance(expr, sp.Abs):
-        parts.append(_scaled(parts[0], fmpq(-1)))
-    sign = MIN if isinstance(expr, sp.Min) else MAX
-    # One part may be any string. The others must fall apart into planes that join by this sign.
-    first, *others = sorted(parts, key=lambda part: _joins_only_by(part, sign))
-    if not all(_joins_only_by(part, sign) for part in others):
-        raise _NoString
-    return first + [plane._replace(sign=sign) for part in others for plane in part]
+    return first + [plane._replace(sign=MAX) for plane in second]
 
 
 def _sum(left: Planes, right: Planes) -> Planes:
@@ -66,7 +69,7 @@ def _sum(left: Planes, right: Planes) -> Planes:
             raise _NoString
         long = [plane._replace(sign=sign) for plane in long]
     return [
-        Plane(a.sign, tuple(map(add, a.slope, b.slope)), a.intercept + b.intercept)
+        SignedPlane(a.sign, tuple(map(add, a.slope, b.slope)), a.intercept + b.intercept)
         for a in long
         for b in short
     ]
@@ -75,7 +78,7 @@ def _sum(left: Planes, right: Planes) -> Planes:
 def _scaled(planes: Planes, factor: fmpq) -> Planes:
     flip = 1 if factor > 0 else -1
     return [
-        Plane(flip * sign, tuple(factor * p for p in slope), factor * c)
+        SignedPlane(flip * sign, tuple(factor * p for p in slope), factor * c)
         for sign, slope, c in planes
     ]
 

@@ -7,8 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
-import sympy as sp
-from flint import arb, fmpq
+from flint import fmpq
 from threadpoolctl import threadpool_limits
 
 from symbolic_pcnn.builder.floats import float_function
@@ -18,7 +17,8 @@ from symbolic_pcnn.builder.several_directions.peeling import Peeling
 from symbolic_pcnn.builder.several_directions.strings import MAX, MIN, MaxMinString
 from symbolic_pcnn.builder.several_directions.zonotope import Zonotope
 from symbolic_pcnn.errors import BuildError, LimitError
-from symbolic_pcnn.exact import to_fmpq
+from symbolic_pcnn.exchange.arrays import nearest_float
+from symbolic_pcnn.terms.term import Term, less_line
 
 MAX_SEARCH_RANK = 5
 MAX_SIMPLICES = 500_000
@@ -30,13 +30,18 @@ _SHORT = 150  # A peeled string of at most so many planes is cheap enough to sea
 Planes = list[tuple[int, np.ndarray, float]]
 
 
+def _constant_part(term: Term) -> fmpq:
+    if term.op == "add":
+        return sum(map(_constant_part, term.args), fmpq(0))
+    return term.value if term.op == "number" else fmpq(0)
+
+
 class StringSearch:
     """Covers a convex or concave function by tangent planes, and peels any other."""
 
     def __init__(
         self,
-        expr: sp.Expr,
-        variables: Sequence[sp.Symbol],
+        term: Term,
         domain: Zonotope,
         seed: int,
         budget: int,
@@ -47,8 +52,9 @@ class StringSearch:
                 f"the profile depends on {domain.rank} independent linear variables, "
                 f"past the search's limit of {MAX_SEARCH_RANK}"
             )
-        self._constant, rest = expr.as_coeff_Add(rational=True)
-        self._profile, self._domain = float_function(rest, variables), domain
+        self._constant = _constant_part(term)  # It may be too large for floats to keep the rest.
+        rest = less_line(term, fmpq(0), self._constant)
+        self._profile, self._domain = float_function(rest), domain
         self._budget, self._progress, self._rng = budget, progress, np.random.default_rng(seed)
         self._spent, self._error_reached = 0, math.inf
         self._missed: list[np.ndarray] = []
@@ -62,13 +68,13 @@ class StringSearch:
 
     def find(self, tolerance: fmpq) -> MaxMinString:
         """Raises BuildError, with the error reached, if the budget runs out."""
-        aim = min(max(float(arb(tolerance)), 1e-100), 1e100)
+        aim = min(max(nearest_float(tolerance), 1e-100), 1e100)
         # The matrices are thin: BLAS threads gain nothing, and on a busy machine lose tenfold.
         with threadpool_limits(1, "blas"):
             planes = self._cover(aim) or self._peel(aim)
         slope, intercept = self._trend[:-1], self._trend[-1]
         exact = [self._domain.plane(sign, p + slope, c + intercept) for sign, p, c in planes]
-        return MaxMinString((sign, p, c + to_fmpq(self._constant)) for sign, p, c in exact)
+        return MaxMinString((sign, p, c + self._constant) for sign, p, c in exact)
 
     def look_closer_at(self, x: Sequence[Any]) -> None:
         """Takes note of a point of the box where the last string was refuted."""

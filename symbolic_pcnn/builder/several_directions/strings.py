@@ -16,7 +16,7 @@ from symbolic_pcnn.symbolic.numbers import to_sympy
 MAX, MIN = 1, -1
 
 
-class Plane(NamedTuple):
+class SignedPlane(NamedTuple):
     """The affine function `slope . y + intercept`, which joins a string by MAX or by MIN."""
 
     sign: int
@@ -36,10 +36,12 @@ class MaxMinString:
     (1/2, 1)
     """
 
-    planes: tuple[Plane, ...]
+    planes: tuple[SignedPlane, ...]
 
     def __init__(self, planes: Iterable[tuple[int, Iterable[Any], Any]]) -> None:
-        exact = tuple(Plane(sign, tuple(map(to_fmpq, p)), to_fmpq(c)) for sign, p, c in planes)
+        exact = tuple(
+            SignedPlane(sign, tuple(map(to_fmpq, p)), to_fmpq(c)) for sign, p, c in planes
+        )
         if not exact or any(plane.sign not in (MAX, MIN) for plane in exact):
             raise InputError("a string needs at least one plane, each with the sign 1 or -1")
         object.__setattr__(self, "planes", exact)

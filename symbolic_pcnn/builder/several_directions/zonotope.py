@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from flint import fmpq, fmpq_mat
 
-from symbolic_pcnn.builder.several_directions.strings import Plane
+from symbolic_pcnn.builder.several_directions.strings import SignedPlane
 from symbolic_pcnn.exact import to_fmpq
 
 _MOST_FACET_PAIRS = 120
@@ -52,13 +52,13 @@ class Zonotope:
         t = (self._rows * fmpq_mat(len(away), 1, away)).entries()
         return self._to_z @ [float(t[i]) for i in self._free]
 
-    def plane(self, sign: int, slope: np.ndarray, intercept: float) -> Plane:
+    def plane(self, sign: int, slope: np.ndarray, intercept: float) -> SignedPlane:
         """A plane in z as an exact plane in the linear variables."""
         exact = [fmpq(0)] * len(self._centre)
         for i, entry in zip(self._free, slope @ self._to_z, strict=True):
             exact[i] = to_fmpq(entry)
-        through_origin = Plane(sign, tuple(exact), fmpq(0))
-        return Plane(sign, tuple(exact), to_fmpq(intercept) - through_origin.at(self._centre))
+        through_origin = SignedPlane(sign, tuple(exact), fmpq(0))
+        return SignedPlane(sign, tuple(exact), to_fmpq(intercept) - through_origin.at(self._centre))
 
 
 def _rounding_map(generators: np.ndarray) -> np.ndarray:

@@ -9,10 +9,11 @@ from sympy.core.relational import Relational
 from sympy.logic.boolalg import Boolean, BooleanAtom
 from sympy.polys.polyerrors import NotAlgebraic
 
-from symbolic_pcnn.enclosures.balls import BallFunction
+from symbolic_pcnn.enclosures.balls import ball_value
 from symbolic_pcnn.errors import PcnnError
 from symbolic_pcnn.precision import precision
 from symbolic_pcnn.prover.formulas import mod, relu
+from symbolic_pcnn.terms.translate import to_term
 
 COMPARISONS = {
     "==": operator.eq,
@@ -118,7 +119,7 @@ def _sign(number: sp.Expr) -> int | None:
     for bits in _BALL_PRECISIONS:
         try:
             with precision(bits):
-                ball = BallFunction(number, ())()
+                ball = ball_value(to_term(number, ()))
         except PcnnError:
             break
         if ball > 0 or ball < 0:

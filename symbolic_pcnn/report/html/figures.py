@@ -217,7 +217,7 @@ def _legend(axes: Axes) -> None:
 
 def _compare(axes: Axes, target: Ridge, network: PeriodicCNN, points: np.ndarray) -> None:
     t = points @ np.array(target.directions[0], dtype=float)
-    profile = float_function(target.profile.expr, target.symbols)
+    profile = float_function(target.term)
     axes.plot(t, profile(t), color=_TARGET, linewidth=5, label="target $f$")
     label = f"network $g$, depth {network.depth}"
     axes.plot(t, network.evaluate_batch(points), color=_NETWORK, linewidth=1.3, label=label)

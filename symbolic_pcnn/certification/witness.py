@@ -5,13 +5,14 @@ from __future__ import annotations
 import random
 from collections.abc import Iterator, Sequence
 
-from flint import fmpq
+from flint import arb, fmpq
 
-from symbolic_pcnn.checker.affine import Sides, norm
+from symbolic_pcnn.checker.affine import norm
+from symbolic_pcnn.checker.network import RationalNetwork
 from symbolic_pcnn.checker.target import Target
-from symbolic_pcnn.enclosures.cells import Cell
+from symbolic_pcnn.enclosures.cells import Cell, Sides
+from symbolic_pcnn.errors import InputError
 from symbolic_pcnn.exact import to_fmpq
-from symbolic_pcnn.networks.network import PeriodicCNN
 
 _SAMPLING_WORK = 20_000_000  # Points, times width, times depth, in each round.
 _ROUNDS = 8
@@ -48,13 +49,19 @@ def points_near(target: Target, place: Sequence[fmpq]) -> Iterator[list[fmpq]]:
             yield moved if is_x else preimage(target, moved)
 
 
-def sampled_points(target: Target, network: PeriodicCNN) -> Iterator[list[fmpq]]:
+def sampled_points(target: Target, network: RationalNetwork) -> Iterator[list[fmpq]]:
     """The worst point so far after each round of a seeded search in floating point."""
     import numpy as np
 
+    from symbolic_pcnn.exchange.arrays import as_arrays
+
     d, source = network.width, random.Random(0)
-    size = max(8, min(_SAMPLING_WORK // (d * network.depth), 600, 10_000 // d))
+    size = max(8, min(_SAMPLING_WORK // (d * len(network.layers)), 600, 10_000 // d))
     best, worst = [0.0] * d, -1.0
+    try:
+        arrays = as_arrays(network, "float64")
+    except InputError:  # It is too large for floats.
+        arrays = None
     for radius in (2 * 0.25 ** max(0, done - 1) for done in range(_ROUNDS)):
         # Clipping puts many of the first points on faces and corners.
         scaled = [
@@ -62,12 +69,11 @@ def sampled_points(target: Target, network: PeriodicCNN) -> Iterator[list[fmpq]]
             for _ in range(size)
         ]
         points = [_in_box(list(map(to_fmpq, x)), target.box) for x in scaled]
-        try:
-            with np.errstate(all="ignore"):
-                outputs = network.evaluate_batch([list(map(float, x)) for x in points])
-        except (OverflowError, ValueError):
+        if arrays is None:
             yield points[0]
             continue
+        with np.errstate(all="ignore"):
+            outputs = arrays.evaluate([[float(arb(a)) for a in x] for x in points])
         values = (Cell.at(*target.variables_at(x)).value(target.term).ball() for x in points)
         errors = [abs(float(value) - float(y)) for value, y in zip(values, outputs, strict=True)]
         index = int(np.argmax(np.nan_to_num(errors)))

@@ -1,16 +1,15 @@
 """Bounds the distance between a max-min string and a target of several variables.
 
 On a cell, `string - target - bound` is at most a maximum of minima of planes, and so is
-`target - string - bound`. A minimum is negative on the cell if one of its planes is, or a
+`target - string - bound`. A minimum is at most 0 on the cell if one of its planes is, or a
 weighted mean of two. Facets of the box's image are >= 0 wherever it matters, so they may join
 any minimum. Cells that are not settled are halved, and keep only the planes that can act there.
 """
 
 from __future__ import annotations
 
-import heapq
 from collections.abc import Iterator, Sequence
-from itertools import chain, combinations, count, product
+from itertools import chain, combinations, product
 from operator import mul
 from typing import NamedTuple
 
@@ -22,12 +21,12 @@ from symbolic_pcnn.enclosures.cells import Cell
 from symbolic_pcnn.enclosures.convexity import planes_below
 from symbolic_pcnn.enclosures.envelopes import Envelopes, Plane
 from symbolic_pcnn.enclosures.intervals import INFINITY, End, round_up
-from symbolic_pcnn.enclosures.sup_norm import Progress
+from symbolic_pcnn.enclosures.search import Progress, best_first
 from symbolic_pcnn.terms.term import Term
 
-MAX_CELLS = 600_000
+MAX_STRING_SPLITS = 300_000
 MAX_HALVINGS = 64  # Of each side.
-_CELLS_TO_REFUTE = 4_000  # Spent on a better point once the proof cannot succeed.
+_SPLITS_TO_REFUTE = 2_000  # Spent on a better point once the proof cannot succeed.
 _PAIRED = 4  # Means are tried among this many of the lowest planes.
 
 
@@ -37,85 +36,91 @@ class _Step(NamedTuple):
     sign: int
     slope: list[arb]
     offset: arb
-    known: dict[int, arb]  # Negative bounds on the excess of `way * plane`, for the whole box.
+    known: dict[int, arb]  # Bounds <= 0 on the excess of `way * plane`, for the whole box.
 
     def about(self, centre: Sequence[arb]) -> Plane:
         return Plane(sum(map(mul, self.slope, centre), self.offset), self.slope)
 
 
-class StringSearch:
-    """After `run`, `upper` bounds the network's error, and `place` is the worst t seen."""
+class _Part(NamedTuple):
+    """A closed cell, with the branch, the steps and the facets that matter on it."""
+
+    cell: Cell
+    term: Term
+    steps: list[_Step]
+    facets: list[_Step]
+
+
+class StringDistance:
+    """Holds a string against the target. `place` is the worst t seen."""
 
     def __init__(self, target: Target, string: String, bound: fmpq) -> None:
         fitted = [(sign, *target.express(plane)) for sign, plane in string.planes]
+        # A max or min is no further off than the worst of its planes.
         self.slack = string.slack + max(loss for *_, loss in fitted)
-        self.upper: End = INFINITY
         self.place = [form.centre for form in target.forms]
-        self._target, self._bound, self._goal = target, bound, arb(bound - self.slack)
+        self._target, self._bound, self._room = target, bound, arb(bound - self.slack)
         self._steps = [_Step(sign, list(map(arb, p)), arb(c), {}) for sign, p, c, _ in fitted]
-        self._worst, self._margin = arb(-1), -INFINITY
-        self._open: list[tuple[arb, int, Cell, Term, list[_Step], list[_Step]]] = []
-        self._order = count()
+        self._worst, self._limit = arb(-1), MAX_STRING_SPLITS
 
-    def run(self, progress: Progress | None) -> None:
-        target, limit = self._target, MAX_CELLS
+    def upper(self, progress: Progress) -> End:
+        """A bound on the network's error that is within the claim, or else INFINITY."""
+        target = self._target
         facets = [_Step(0, list(map(arb, p)), arb(c), {}) for p, c in target.facets()]
         whole = Cell(target.sides, closed=True)
         self._settle_planes(Envelopes(whole))
-        self._visit(whole, target.term, self._steps, facets)
-        for done in count(0, 2):
-            if not self._open:
-                self.upper = self._bound + round_up(self._margin)
-                return
-            if progress and done % 512 == 0:
-                progress("bounding the error", done, done + 4 * len(self._open))
-            _, _, cell, term, steps, walls = heapq.heappop(self._open)
-            axis, share = cell.widest(target.sides)
-            if self._worst > self._goal:
-                limit = min(limit, done + _CELLS_TO_REFUTE)
-            if done >= limit or share * 2**MAX_HALVINGS < 1:
-                return
-            for half in cell.halves(axis, cell.centre[axis]):
-                self._visit(half, term, steps, walls)
+        parts = self._bounded(_Part(whole, target.term, self._steps, facets))
+        excess = best_first(parts, self._split, lambda: 0, self._gives_up, progress)
+        return self._bound + excess if excess <= 0 else INFINITY
+
+    def _gives_up(self, _: End, splits: int) -> bool:
+        if self._worst > self._room:
+            self._limit = min(self._limit, splits + _SPLITS_TO_REFUTE)
+        return splits >= self._limit
+
+    def _split(self, part: _Part) -> list[tuple[End, _Part]] | None:
+        axis, share = part.cell.widest(self._target.sides)
+        if share * 2**MAX_HALVINGS < 1:
+            self._limit = 0
+            return None
+        halves = part.cell.halves(axis, part.cell.centre[axis])
+        return [found for half in halves for found in self._bounded(part._replace(cell=half))]
 
     def _settle_planes(self, local: Envelopes) -> None:
         """Holds each plane against the tangents of a convex or concave target, once."""
         for way, step in product((1, -1), self._steps):
             plane = step.about(local.centre).times(way)
             for tangent in planes_below(self._target.term * way, plane.slope, local):
-                if (excess := (plane.minus(tangent).peak(local.radii) - self._goal).upper()) < 0:
+                if (excess := (plane.minus(tangent).peak(local.radii) - self._room).upper()) <= 0:
                     step.known[way] = excess
                     break
 
-    def _visit(self, cell: Cell, term: Term, steps: list[_Step], facets: list[_Step]) -> None:
-        local = Envelopes(cell)
+    def _bounded(self, part: _Part) -> list[tuple[End, _Part]]:
+        """The part with its excess, or nothing if it lies outside the box's image."""
+        cell, local = part.cell, Envelopes(part.cell)
         centre, radii = local.centre, local.radii
-        walls = [(facet, facet.about(centre)) for facet in facets]
-        walls = [(facet, wall) for facet, wall in walls if not wall.value >= wall.reach(radii)]
-        if any(wall.peak(radii) < 0 for _, wall in walls):
-            return
-        term = cell.branch(term)
-        planes = [step.about(centre) for step in steps]
-        tilt = Plane(arb(0), local.tangent(term)[0])
-        kept = _acting([step.sign for step in steps], [p.minus(tilt) for p in planes], radii)
-        string = [(steps[i], planes[i]) for i in kept]
-        excess = self._excess(string, term, local, [wall for _, wall in walls])
-        if excess < 0:
-            self._margin = max(self._margin, excess)
-            return
-        if all(wall.value >= 0 for _, wall in walls):
+        near = [(facet, facet.about(centre)) for facet in part.facets]
+        near = [(facet, wall) for facet, wall in near if not wall.value >= wall.reach(radii)]
+        facets, walls = [facet for facet, _ in near], [wall for _, wall in near]
+        if any(wall.peak(radii) < 0 for wall in walls):
+            return []
+        term, planes = cell.branch(part.term), [step.about(centre) for step in part.steps]
+        tilt = Plane(arb(0), local.tangent(term)[0])  # It changes no comparison, and sharpens all.
+        kept = _acting([step.sign for step in part.steps], [p.minus(tilt) for p in planes], radii)
+        string = [(part.steps[i], planes[i]) for i in kept]
+        excess = self._excess(string, term, local, walls)
+        if excess > 0 and all(wall.value >= 0 for wall in walls):
             self._look_at_centre(string, term, cell)
-        inherited = term, [steps[i] for i in kept], [facet for facet, _ in walls]
-        heapq.heappush(self._open, (-excess, next(self._order), cell, *inherited))
+        return [(round_up(excess), _Part(cell, term, [step for step, _ in string], facets))]
 
     def _excess(
         self, string: list[tuple[_Step, Plane]], term: Term, local: Envelopes, walls: list[Plane]
     ) -> arb:
-        """Negative only if the error stays that far below the bound on the cell."""
+        """If at most 0, it bounds `|string - target| - room`. Otherwise it only ranks the cell."""
         excess = -INFINITY
         for way in (1, -1):
             envelope = local.above(term, fmpq(-way))
-            envelope = [[Plane(q.value - self._goal, q.slope) for q in low] for low in envelope]
+            envelope = [[Plane(q.value - self._room, q.slope) for q in low] for low in envelope]
             for known, minimum in _minima(string, way):
                 if known is not None:
                     excess = max(excess, known)
@@ -123,7 +128,7 @@ class StringSearch:
                 for low in envelope:
                     planes = [p.plus(q) for p in minimum for q in low]
                     excess = max(excess, _peak_of_minimum(planes, walls, local.radii))
-                    if not excess < 0:
+                    if excess > 0:
                         return excess
         return excess
 
@@ -172,12 +177,12 @@ def _minima(
 
 
 def _peak_of_minimum(planes: list[Plane], walls: list[Plane], radii: Sequence[arb]) -> arb:
-    """An exact number. If negative, it bounds the minimum wherever the walls are >= 0."""
+    """An exact number. If at most 0, it bounds the minimum wherever the walls are >= 0."""
     best = min(plane.peak(radii) for plane in planes)
-    if best < 0:
+    if best <= 0:
         return best
     peaks = (mean.peak(radii) for mean in _means(planes, walls))
-    return next((peak for peak in peaks if peak < 0), best)
+    return next((peak for peak in peaks if peak <= 0), best)
 
 
 def _means(planes: list[Plane], walls: list[Plane]) -> Iterator[Plane]:

@@ -6,13 +6,17 @@ from typing import Any
 
 import numpy as np
 
+from symbolic_pcnn.errors import LimitError
+from symbolic_pcnn.exchange.arrays import Arrays
 from symbolic_pcnn.extras import require_extra
-from symbolic_pcnn.networks.batch import Arrays
 
 onnx = require_extra("onnx", "onnx")
 
-_OPSET = 19  # The first in which Pad can wrap.
+MAX_MODEL_BYTES = 2**31 - 1  # Protocol Buffers hold no more.
+
+_OPSET = 19
 _IR_VERSION = 9  # That opset's own, so that older runtimes load the file.
+_BYTES_PER_LAYER = 400  # Its nodes and names, at most.
 
 
 def onnx_model(arrays: Arrays) -> Any:
@@ -31,17 +35,23 @@ def onnx_model(arrays: Arrays) -> Any:
 
     dtype = arrays.readout.dtype
     has_conv = dtype == np.float32  # onnxruntime has no Conv in float64.
-    if has_conv:
-        window = constant("pads", [0, 0, s, 0, 0, 0])
-    else:
-        window = constant("window", (np.arange(width)[:, None] - np.arange(s + 1)) % width)
+    indices = width + s if has_conv else width * (s + 1)
+    size = sum(part.nbytes for part in arrays) + 8 * indices
+    if (size := size + _BYTES_PER_LAYER * (len(arrays.taps) + 3)) > MAX_MODEL_BYTES:
+        raise LimitError(
+            f"the ONNX model would take about {size:,} bytes, past that format's limit of "
+            f"{MAX_MODEL_BYTES:,}; export to .npz or .pt"
+        )
+    # Gather does the circular padding, since Pad cannot wrap an empty batch.
+    cells = np.arange(-s, width) if has_conv else np.arange(width)[:, None] - np.arange(s + 1)
+    window = constant("window", cells % width)
     h = node("Reshape", "x", constant("one_channel", [-1, 1, width]))
     for j, (taps, bias) in enumerate(zip(arrays.taps, arrays.biases, strict=True), 1):
+        gathered = node("Gather", h, window, axis=2)
         if has_conv:  # Conv correlates, so it takes the taps in reverse.
-            padded = node("Pad", h, window, mode="wrap")
-            sums = node("Conv", padded, constant(f"w{j}", [[taps[::-1]]], dtype))
+            sums = node("Conv", gathered, constant(f"w{j}", [[taps[::-1]]], dtype))
         else:
-            sums = node("MatMul", node("Gather", h, window, axis=2), constant(f"w{j}", taps, dtype))
+            sums = node("MatMul", gathered, constant(f"w{j}", taps, dtype))
         h = node("Relu", node("Sub", sums, constant(f"b{j}", bias, dtype)))
     output = node("MatMul", h, constant("c", arrays.readout, dtype))
     nodes.append(helper.make_node("Reshape", [output, constant("flat", [-1])], ["y"]))

@@ -7,8 +7,8 @@ import warnings
 
 import numpy as np
 
+from symbolic_pcnn.exchange.arrays import Arrays
 from symbolic_pcnn.extras import require_extra
-from symbolic_pcnn.networks.batch import Arrays
 
 torch = require_extra("torch", "torch")
 

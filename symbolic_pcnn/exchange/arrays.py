@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
-from functools import cache
-from typing import TYPE_CHECKING, Any, NamedTuple
+import math
+from typing import Any, NamedTuple
 
 import numpy as np
-import sympy as sp
+from flint import fmpq
 
+from symbolic_pcnn.checker.network import RationalNetwork
 from symbolic_pcnn.errors import InputError, LimitError
 from symbolic_pcnn.exact import excerpt
-from symbolic_pcnn.networks.layers import numeric_value
-
-if TYPE_CHECKING:
-    from symbolic_pcnn.networks.network import PeriodicCNN
 
 MAX_DENSE_WEIGHTS = 100_000_000
 
@@ -38,29 +35,34 @@ class Arrays(NamedTuple):
         return (self.readout @ state).reshape(x.shape[:-1])
 
 
-def as_arrays(network: PeriodicCNN, dtype: Any) -> Arrays:
+def as_arrays(network: RationalNetwork, dtype: Any) -> Arrays:
     dtype = str(getattr(dtype, "__name__", dtype)).removeprefix("torch.")  # np.float32 as well.
     if dtype not in ("float32", "float64"):
         raise InputError(f"dtype must be 'float32' or 'float64', got {excerpt(dtype)}")
-    if network.depth * network.width > MAX_DENSE_WEIGHTS:
+    if len(network.layers) * network.width > MAX_DENSE_WEIGHTS:
         raise LimitError(f"depth times width is past the limit of {MAX_DENSE_WEIGHTS:,}")
     largest = float(np.finfo(dtype).max)
 
-    @cache
-    def to_float(weight: sp.Expr) -> float:
-        value = float(numeric_value(weight, 20))
-        if abs(value) > largest:
-            raise InputError(f"a weight of {numeric_value(weight, 2)!s} is too large for {dtype}")
+    def to_float(weight: fmpq) -> float:
+        if abs(value := nearest_float(weight)) > largest:
+            raise InputError(f"a weight of {excerpt(weight)} is too large for {dtype}")
         return value
 
-    taps = np.zeros((network.depth, network.s + 1), dtype)
-    biases = np.empty((network.depth, network.width), dtype)
+    taps = np.zeros((len(network.layers), network.s + 1), dtype)
+    biases = np.empty((len(network.layers), network.width), dtype)
     for row, layer in enumerate(network.layers):
         taps[row, : len(layer.taps)] = [to_float(tap) for tap in layer.taps]
-        biases[row] = to_float(layer.bias.fill)
-        for cell, value in layer.bias.at.items():
+        biases[row] = to_float(layer.fill)
+        for cell, value in layer.at.items():
             biases[row, cell] = to_float(value)
     return Arrays(taps, biases, np.array([to_float(c) for c in network.readout], dtype))
+
+
+def nearest_float(value: fmpq) -> float:
+    try:
+        return int(value.p) / int(value.q)
+    except OverflowError:
+        return math.inf if value > 0 else -math.inf
 
 
 def _as_points(points: Any, width: int, dtype: np.dtype) -> np.ndarray:

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from symbolic_pcnn import Certificate, PeriodicCNN, Ridge, build, ridge_network
-from symbolic_pcnn.errors import InputError, MissingExtraError
+from symbolic_pcnn.errors import InputError, LimitError, MissingExtraError
 
 POINTS = np.random.default_rng(1).integers(0, 257, (12, 6)) / 256
 KNOTS = [Fraction(k, 100) for k in range(301)]
@@ -45,6 +45,27 @@ def test_each_library_matches_exact_evaluation(name, dtype, allowed, run):
     outputs = run(network, dtype, x)
     assert outputs.dtype == dtype
     assert outputs == pytest.approx([float(network(point)) for point in x], abs=allowed)
+
+
+@pytest.mark.parametrize("run", [run_torch, run_onnx, run_numpy])
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+def test_an_empty_batch_gives_no_outputs(dtype, run):
+    assert run(NETWORKS["lopsided"], dtype, np.zeros((0, 6), dtype)).shape == (0,)
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+def test_a_model_that_onnx_cannot_hold_is_refused(dtype, monkeypatch):
+    pytest.importorskip("onnx")
+    size = NETWORKS["deep"].to_onnx(dtype).ByteSize()
+    monkeypatch.setattr("symbolic_pcnn.exchange.onnx_model.MAX_MODEL_BYTES", size - 1)
+    with pytest.raises(LimitError, match="export to .npz or .pt"):
+        NETWORKS["deep"].to_onnx(dtype)
+
+
+def test_a_wide_window_is_refused_before_it_is_made():
+    pytest.importorskip("onnx")
+    with pytest.raises(LimitError, match="2,147,483,647"):
+        PeriodicCNN([([1], 0)], [1] * 17_000, s=17_000).to_onnx("float64")
 
 
 @pytest.fixture(scope="module")
@@ -100,7 +121,7 @@ def test_a_false_claim_is_not_blamed_on_floating_point(certificate, tmp_path, pc
 @pytest.mark.parametrize(("extra", "name"), [("torch", "net.pt"), ("onnx", "net.onnx")])
 def test_a_missing_library_says_how_to_install_it(certificate, tmp_path, monkeypatch, extra, name):
     monkeypatch.setitem(sys.modules, extra, None)
-    monkeypatch.delitem(sys.modules, f"symbolic_pcnn.networks.{extra}_model", raising=False)
+    monkeypatch.delitem(sys.modules, f"symbolic_pcnn.exchange.{extra}_model", raising=False)
     with pytest.raises(MissingExtraError, match=rf'pip install "\.\[{extra}\]"'):
         certificate.export(tmp_path / name)
     assert not list(tmp_path.iterdir())

@@ -1,0 +1,69 @@
+"""A certificate as plain data."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from flint import fmpq
+
+from symbolic_pcnn.checker.network import RationalNetwork, filter_size
+from symbolic_pcnn.enclosures.cells import Sides
+from symbolic_pcnn.errors import InputError
+from symbolic_pcnn.exact import excerpt
+from symbolic_pcnn.terms.term import Term
+from symbolic_pcnn.terms.translate import to_term
+
+
+@dataclass(frozen=True)
+class ErrorClaim:
+    """`|network(x) - formula(t)| <= bound` for all x in the box, where `t[i] = directions[i] . x`.
+
+    One exists only if its network is a periodic CNN that obeys form (5).
+    """
+
+    formula: Any
+    directions: Sequence[Sequence[fmpq]]
+    box: Sides
+    bound: fmpq
+    network: RationalNetwork
+
+    def __post_init__(self) -> None:
+        d, s = self.network.width, filter_size(self.network.s, self.network.width)
+        for size in map(len, self.directions or [()]):
+            if size != d:
+                raise InputError(
+                    f"the target's directions have {size} coordinates, "
+                    f"but the network has width {d}"
+                )
+        if len(self.box) != d:
+            raise InputError(f"the box has {len(self.box)} intervals for {d} coordinates")
+        for side in self.box:
+            if len(side) != 2 or side[0] > side[1]:
+                raise InputError(f"the box is empty, or not intervals lo, hi: {excerpt(side)}")
+        if self.bound < 0:
+            raise InputError(f"the error bound {excerpt(self.bound)} is negative")
+        if not self.network.layers:
+            raise InputError("a certificate needs a network with at least one layer")
+        for number, layer in enumerate(self.network.layers, 1):
+            try:
+                layer.require_valid(d, s)
+            except InputError as error:
+                raise InputError(f"layer {number}: {error}") from None
+
+    @property
+    def used_names(self) -> frozenset[str]:
+        return frozenset(map(str, self.formula.free_symbols))
+
+    @property
+    def names(self) -> Sequence[str]:
+        """The formula's variable for each direction."""
+        if len(self.directions) == 1:
+            return [min(self.used_names, default="t")]
+        return [f"t{i + 1}" for i in range(len(self.directions))]
+
+    def term(self, variables: Sequence[Term]) -> Term:
+        """The formula, with a term in place of each direction's variable."""
+        given = dict(zip(self.names, variables, strict=True))
+        return to_term(self.formula, {v: given[str(v)] for v in self.formula.free_symbols})

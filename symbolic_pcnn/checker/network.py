@@ -1,0 +1,117 @@
+"""What a periodic CNN is, and its forward pass, written once for any kind of number.
+
+A state maps cells to their values and leaves out those that hold 0. Deep networks keep few
+cells alive, so a layer costs the same at any width.
+"""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from flint import fmpq
+
+from symbolic_pcnn.errors import InputError
+from symbolic_pcnn.exact import excerpt, whole_number
+
+MAX_WIDTH = 100_000
+
+
+@dataclass(frozen=True, slots=True)
+class Weights:
+    """The layer `h <- relu(C(taps) h - b)`, where b is `fill` in every cell but those in `at`."""
+
+    taps: tuple[Any, ...]
+    fill: Any
+    at: Mapping[int, Any]
+
+    def bias(self, cell: int) -> Any:
+        return self.at.get(cell, self.fill)
+
+    def converted(self, to: Callable[[Any], Any]) -> Weights:
+        at = {cell: to(value) for cell, value in self.at.items()}
+        return Weights(tuple(map(to, self.taps)), to(self.fill), at)
+
+    def require_valid(self, width: int, s: int) -> None:
+        """Holds the layer to Definition 2.2.1 and to form (5)."""
+        if not 1 <= len(self.taps) <= s + 1:
+            raise InputError(
+                f"the filter has {len(self.taps)} taps, but s = {s} allows 1 to {s + 1}"
+            )
+        if max(self.at, default=0) >= width:
+            raise InputError(f"the bias names cell {max(self.at)}, but the last is {width - 1}")
+        shared = range(s, width - s)
+        values = [value for cell, value in self.at.items() if cell in shared]
+        if len(values) < len(shared):
+            values.append(self.fill)
+        for value in values:
+            if value != values[0]:
+                raise InputError(
+                    f"form (5) asks for one bias in cells {s} to {width - s - 1}, "
+                    f"but they hold {excerpt(values[0])} and {excerpt(value)}"
+                )
+
+
+class RationalNetwork(NamedTuple):
+    """All weights are `fmpq`."""
+
+    layers: tuple[Weights, ...]
+    readout: tuple[fmpq, ...]
+    s: int = 2
+
+    @property
+    def width(self) -> int:
+        return len(self.readout)
+
+    def evaluate(self, x: Sequence[fmpq]) -> fmpq:
+        return fmpq(output(self.layers, self.readout, x))
+
+
+def filter_size(s: Any, width: int) -> int:
+    """The argument s, held to `2 <= s <= d`."""
+    whole_number(width, "the width d", 2, MAX_WIDTH)
+    size = whole_number(s, "s", 2, MAX_WIDTH)
+    if size > width:
+        raise InputError(f"s must be at most the width d = {width}, got {size}")
+    return size
+
+
+def clip(value: Any) -> Any:
+    """ReLU for numbers whose comparisons always decide."""
+    return value if value > 0 else 0
+
+
+def states(
+    layers: Iterable[Weights], x: Sequence[Any], relu: Callable[[Any], Any] = clip
+) -> Iterator[dict[int, Any]]:
+    """The input, and then the state after each layer."""
+    width, state = len(x), dict(enumerate(x))
+    yield state
+    for layer in layers:
+        sums = convolved(layer.taps, state, width)
+        cells = range(width) if relu(-layer.fill) != 0 else sums.keys() | layer.at.keys()
+        values = ((i, relu(sums.get(i, 0) - layer.bias(i))) for i in cells)
+        state = {cell: value for cell, value in values if value != 0}
+        yield state
+
+
+def convolved(taps: Iterable[Any], state: Mapping[int, Any], width: int) -> dict[int, Any]:
+    """`C(taps) state`: cell i gets the sum of `taps[k] * state[i - k]`."""
+    sums: dict[int, Any] = {}
+    for shift, tap in enumerate(taps):
+        for source, value in state.items() if tap != 0 else ():
+            cell = (source + shift) % width
+            sums[cell] = sums.get(cell, 0) + tap * value
+    return sums
+
+
+def output(
+    layers: Iterable[Weights],
+    readout: Sequence[Any],
+    x: Sequence[Any],
+    relu: Callable[[Any], Any] = clip,
+) -> Any:
+    [last] = deque(states(layers, x, relu), maxlen=1)
+    return sum(readout[cell] * value for cell, value in last.items())

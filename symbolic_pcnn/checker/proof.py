@@ -1,0 +1,118 @@
+"""Decides a claim. `certified` means that `Proof.error_bound` returned; `refuted`, that
+`Proof.error_at` was past the claimed bound. Nothing else gives either verdict.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+
+from flint import arb, fmpq
+
+from symbolic_pcnn.checker.affine import affine_stage, on_grid
+from symbolic_pcnn.checker.claim import ErrorClaim
+from symbolic_pcnn.checker.max_min import String, follow_string, only_line, starts_string
+from symbolic_pcnn.checker.one_form import Graph, follow_one_form
+from symbolic_pcnn.checker.string_distance import StringDistance
+from symbolic_pcnn.checker.target import Target
+from symbolic_pcnn.enclosures.cells import MAX_PRECISION, Cell
+from symbolic_pcnn.enclosures.distance import DistanceSearch
+from symbolic_pcnn.enclosures.intervals import End, round_down
+from symbolic_pcnn.enclosures.search import Progress, no_progress
+from symbolic_pcnn.errors import UndecidedError
+from symbolic_pcnn.precision import precision
+
+_TOO_CLOSE = (
+    "within the limits on work, the error was shown neither to stay within the bound nor to "
+    "pass it; it may be too close to the bound, or the target too rough"
+)
+
+
+class Proof:
+    """The error is at least `lower`. `places` are values of t at which it seemed largest."""
+
+    def __init__(self, claim: ErrorClaim, progress: Progress = no_progress) -> None:
+        self.claim, self.target, self._progress = claim, Target(claim), progress
+        self.lower = fmpq(0)
+        self.places: list[Sequence[fmpq]] = []
+        ends = (end for side in self.target.sides for end in side)
+        self._bits = 256 + 2 * max(number.height_bits() for number in (claim.bound, *ends))
+
+    def error_bound(self) -> fmpq:
+        """A bound on the error over the whole box, within the claim. Raises if none is proved."""
+        self.target.require_defined()
+        obstacles = []
+        with precision(128):
+            for follow in self._readings():
+                try:
+                    shape = follow()
+                except UndecidedError as error:
+                    obstacles.append(f"the network cannot be followed: {error}")
+                    continue
+                try:
+                    upper = (self._graph if isinstance(shape, Graph) else self._string)(shape)
+                except UndecidedError as error:
+                    obstacles.insert(0, str(error))
+                    continue
+                if upper <= self.claim.bound:
+                    return upper
+                obstacles.insert(0, _TOO_CLOSE)
+        raise UndecidedError(obstacles[0])
+
+    def error_at(self, x: Sequence[fmpq]) -> fmpq:
+        """A lower bound on the error at x; 0 if x is outside the box or the target's domain."""
+        if not all(lo <= a <= hi for a, (lo, hi) in zip(x, self.claim.box, strict=True)):
+            return fmpq(0)
+        output, t = self.claim.network.evaluate(x), self.target.variables_at(x)
+        for bits in (self._bits, 4 * self._bits, MAX_PRECISION // 4):
+            with precision(bits):
+                if (point := Cell.at(*t)).fault(self.target.term):
+                    return fmpq(0)
+                error = point.value(self.target.term).distance_to(output)
+                lower = max(round_down(error.lo), fmpq(0))
+                if lower > self.claim.bound or error.hi <= self.claim.bound:
+                    break
+        return lower
+
+    def _readings(self) -> Iterator[Callable[[], Graph | String]]:
+        """The ways to read the network, the likelier first."""
+        cells, layers = affine_stage(self.claim.network, self.claim.box)
+        readout, (form, *others) = self.claim.network.readout, self.target.forms
+
+        def graph() -> Graph:
+            return follow_one_form(cells, layers, readout, form, self._bits, self._progress)
+
+        def plane() -> String:
+            y, pieces, slack = graph()
+            return String([(1, y.then(*only_line(pieces)))], slack)
+
+        if not others:
+            yield lambda: graph().along(form)
+        if len(readout) > 2 and starts_string(cells):
+            yield lambda: follow_string(cells, layers, readout, self._bits, self._progress)
+        if others:
+            yield plane
+
+    def _graph(self, graph: Graph) -> End:
+        slack = -on_grid(-graph.slack, self._bits)
+        self._require_room(slack)
+        # Past `bound + slack` the network itself is past the bound.
+        search = DistanceSearch(self.target.term, 2 * slack, bound=self.claim.bound - slack)
+        upper = search.upper(graph.pieces, self._progress)
+        self.lower = max(self.lower, search.lower - slack)
+        self.places += [] if search.place is None else [[search.place]]
+        return upper + slack
+
+    def _string(self, string: String) -> End:
+        with precision(self._bits // 2):
+            search = StringDistance(self.target, string, self.claim.bound)
+            self._require_room(search.slack)
+            upper = search.upper(self._progress)
+        self.places.append(search.place)
+        return upper
+
+    def _require_room(self, slack: fmpq) -> None:
+        if slack > self.claim.bound:
+            raise UndecidedError(
+                "the network is known as a function of the target's variables only to within "
+                f"{arb(slack).str(3, radius=False)}, which is more than the claimed bound"
+            )

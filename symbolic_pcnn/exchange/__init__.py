@@ -1,0 +1,1 @@
+"""Networks out to PyTorch, ONNX and NumPy. It works on the plain data of `checker`."""
