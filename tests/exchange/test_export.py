@@ -58,7 +58,7 @@ def test_a_model_that_onnx_cannot_hold_is_refused(dtype, monkeypatch):
     pytest.importorskip("onnx")
     size = NETWORKS["deep"].to_onnx(dtype).ByteSize()
     monkeypatch.setattr("symbolic_pcnn.exchange.onnx_model.MAX_MODEL_BYTES", size - 1)
-    with pytest.raises(LimitError, match="export to .npz or .pt"):
+    with pytest.raises(LimitError, match="that format"):
         NETWORKS["deep"].to_onnx(dtype)
 
 

@@ -67,7 +67,8 @@ def test_bad_input():
 
 
 @pytest.mark.parametrize(
-    ("formula", "box"), [("x65", None), ("x1 + x1000000", None), ("x1", [(0, 1)] * 65)]
+    ("formula", "box"),
+    [("x65", None), ("x1 + x1000000", None), ("x1", [(0, 1)] * 65), (Ridge("t", [1] * 65), None)],
 )
 def test_more_than_64_variables_are_refused(formula, box):
     assert error_lower_bound("x64").bound == 0
