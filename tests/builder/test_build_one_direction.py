@@ -10,7 +10,6 @@ from flint import ctx
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-import symbolic_pcnn.builder.build as building
 from symbolic_pcnn import Certificate, Ridge, build
 from symbolic_pcnn.builder.one_direction.tube import fewest_segments
 from symbolic_pcnn.errors import BuildError, DomainError, InputError, LimitError
@@ -171,7 +170,9 @@ def test_bad_requests_are_refused(formula, options, error, message):
 
 
 def test_a_network_that_the_checker_rejects_is_never_returned(monkeypatch):
-    monkeypatch.setattr(building, "fitted_corners", lambda *_: [(0, 0), (1, 1)])
+    monkeypatch.setattr(
+        "symbolic_pcnn.builder.one_direction.build.fitted_corners", lambda *_: [(0, 0), (1, 1)]
+    )
     with pytest.raises(BuildError, match="checker did not accept"):
         build(Ridge("t^2", [1, 0, 0]))
 
