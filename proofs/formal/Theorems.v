@@ -80,13 +80,55 @@ Proof. exact Diagonalization.product_diagonalization. Qed.
 (** * What networks can approximate *)
 
 From PCNN Require Import BoundaryClaims.
-From PCNN Require UnsignedSums Interpolation.
+From PCNN Require UnsignedSums Interpolation BrokenLines Rounding LinearVariables.
 
 Theorem eq_12_fails : ~ eq_12.
 Proof. exact UnsignedSums.unsigned_sums_miss_the_wave. Qed.
 
 Theorem eq_12_repaired_holds : eq_12_repaired.
 Proof. exact Interpolation.signed_sums_interpolate. Qed.
+
+Theorem ridge_functions_holds : ridge_functions.
+Proof. exact LinearVariables.ridges_are_approximable. Qed.
+
+Theorem broken_lines_holds : broken_lines.
+Proof. exact BrokenLines.broken_lines_are_networks. Qed.
+
+Theorem hoelder_rate_holds : hoelder_rate.
+Proof. exact BrokenLines.hoelder_ridges. Qed.
+
+Theorem hoelder_rate_on_sets_holds : hoelder_rate_on_sets.
+Proof. exact BrokenLines.hoelder_ridges_on_sets. Qed.
+
+Theorem theorem_3_1_3_holds : theorem_3_1_3.
+Proof. exact BrokenLines.ridge_theorem. Qed.
+
+Theorem side_conditions_holds : side_conditions.
+Proof. exact Rounding.side_conditions_do_not_matter. Qed.
+
+Theorem theorem_S_holds : theorem_S.
+Proof. exact Rounding.closures_agree. Qed.
+
+Theorem all_but_one_variable_holds : all_but_one_variable.
+Proof. exact LinearVariables.all_but_one_is_approximable. Qed.
+
+Theorem theorem_C_holds : theorem_C.
+Proof. exact LinearVariables.low_rank_is_approximable. Qed.
+
+Theorem abstract_d_1_holds : abstract_d_1.
+Proof. exact LinearVariables.all_but_one_is_approximable. Qed.
+
+Theorem abstract_d_2_fails : ~ abstract_d_2.
+Proof. exact LinearVariables.no_obstacle_at_d_minus_2. Qed.
+
+Theorem abstract_d_2_repaired_holds : abstract_d_2_repaired.
+Proof. exact LinearVariables.boundary_is_at_d. Qed.
+
+Theorem remark_3_2_8_fails : ~ remark_3_2_8.
+Proof. exact LinearVariables.no_obstacle_in_two_directions. Qed.
+
+Theorem remark_3_2_8_repaired_holds : remark_3_2_8_repaired.
+Proof. exact LinearVariables.few_directions_are_approximable. Qed.
 
 (** * Fourier analysis and the impossibility theorem *)
 

@@ -7,7 +7,7 @@
 
 From Coq Require Import Reals List Lia Lra.
 From PCNN Require Import Model Statements BoundaryClaims Sums Convolution Filters Continuity.
-From PCNN Require Import Small Reachable Interpolation.
+From PCNN Require Import Small Reachable Interpolation LinearVariables.
 Import ListNotations.
 Open Scope R_scope.
 
@@ -60,7 +60,6 @@ Proof.
   - rewrite !ends_middle by lia. apply relu_kill. split_Rabs; lra.
 Qed.
 
-Hypothesis factors : factorization.
 Variables (a : vector) (jump t : nat -> R) (N : nat).
 Hypothesis Hknots : increasing_knots N t.
 
@@ -73,7 +72,7 @@ Lemma linear_stage e : after_knots 0 e 1.
 Proof.
   set (W := row_filter d (d - 1) a).
   destruct (convolve_bounded d lo hi W _ (layers_bounded d lo hi [])) as (B & _ & HB).
-  destruct (@reachable_long_layer factors d s lo hi Hs 0 (fun x => x) 0 W (d - 1) B B (t O))
+  destruct (@reachable_long_layer d s lo hi Hs 0 (fun x => x) 0 W (d - 1) B B (t O))
     as (n & Hn & H); [|lia | unfold W, row_filter; rewrite length_taps_of; lia |].
   { apply (reachable_ext _ _ _ reachable_input). intros. ring. }
   exists n, 0. split; [easy|]. apply (reachable_ext _ _ _ H). intros x i Hx Hi.
@@ -159,12 +158,12 @@ Qed.
 End Layers.
 
 (** One more knot, beyond the box, empties the last cell. *)
-Theorem broken_lines_are_networks : factorization -> broken_lines.
+Theorem broken_lines_are_networks : broken_lines.
 Proof.
-  intros factors d s a lo hi N start jump knot Hs Hknots.
+  intros d s a lo hi N start jump knot Hs Hknots.
   destruct (continuous_in_bounded d lo hi _ (continuous_in_dot d a)) as (B & HB & Hbound).
   set (t j := if (j <? N)%nat then knot j else B + Rabs (knot (N - 1)%nat)).
-  destruct (@ramps_network d s lo hi Hs factors a jump t N) with (start := start)
+  destruct (@ramps_network d s lo hi Hs a jump t N) with (start := start)
     as (n & Hclass & Hdepth & E).
   - intros j Hj. unfold t. destruct (Nat.ltb_spec j N), (Nat.ltb_spec (S j) N); auto; try lia.
     replace (N - 1)%nat with j by lia. split_Rabs; lra.
@@ -173,19 +172,24 @@ Proof.
     apply sum_ext. intros j Hj%Nat.ltb_lt. unfold t. now rewrite Hj.
 Qed.
 
-Theorem hoelder_ridges_on_sets : factorization -> hoelder_rate_on_sets.
+Theorem hoelder_ridges_on_sets : hoelder_rate_on_sets.
 Proof.
-  intros factors d s a phi domain N L alpha from span Hs HN Halpha Hspan.
+  intros d s a phi domain N L alpha from span Hs HN Halpha Hspan.
   intros (lo & hi & Hbox) Hrange Hphi. set (t := equal_knots from span N).
-  destruct (broken_lines_are_networks factors d s a lo hi N (phi (t O)) (slope_jump phi t) t Hs)
+  destruct (broken_lines_are_networks d s a lo hi N (phi (t O)) (slope_jump phi t) t Hs)
     as (n & Hclass & Hdepth & E).
   { intros j Hj. apply equal_knots_increase; [easy | lia]. }
   exists n. split; [easy|]. split; [easy|]. intros x Hx. rewrite E by auto.
   apply interpolant_rate; auto.
 Qed.
 
-Theorem hoelder_ridges : factorization -> hoelder_rate.
+Theorem ridge_theorem : theorem_3_1_3.
 Proof.
-  intros factors d s a phi lo hi N L alpha from span Hs HN Halpha Hspan.
+  exact (conj ridges_are_approximable (conj broken_lines_are_networks hoelder_ridges_on_sets)).
+Qed.
+
+Theorem hoelder_ridges : hoelder_rate.
+Proof.
+  intros d s a phi lo hi N L alpha from span Hs HN Halpha Hspan.
   apply hoelder_ridges_on_sets; try easy. now exists lo, hi.
 Qed.

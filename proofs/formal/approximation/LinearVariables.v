@@ -5,14 +5,13 @@
 
 From Coq Require Import Reals List Lia Lra.
 From PCNN Require Import Model Statements BoundaryClaims Sums Convolution Filters Continuity.
-From PCNN Require Import LinearAlgebra Small Reachable Simulation Rounding Register Inverses.
+From PCNN Require Import LinearAlgebra Small Reachable Simulation Rounding Register Inverses Boundary.
 Open Scope R_scope.
 
 Definition constant_along (v : vector) (f : vector -> R) : Prop :=
   forall x t, f (fun i => x i + t * v i) = f x.
 
 Section Directions.
-Hypothesis factors : factorization.
 Context {d s : nat} (Hs : (2 <= s <= d)%nat).
 
 Definition without_cell_0 (h : vector) : vector := fun i => if (i =? 0)%nat then 0 else h i.
@@ -21,8 +20,8 @@ Lemma computable_without_cell_0 lo hi H :
   computable d s lo hi H -> computable d s lo hi (fun x => without_cell_0 (H x)).
 Proof.
   intros HH. destruct (computable_bounded H HH) as (B & _ & HB).
-  apply (computable_translate factors Hs _ (fun i => if (i =? 0)%nat then - B else 0)),
-    (computable_relu_at_0 factors Hs) in HH.
+  apply (computable_translate Hs _ (fun i => if (i =? 0)%nat then - B else 0)),
+    (computable_relu_at_0 Hs) in HH.
   apply (computable_ext _ _ HH). intros x [|i] Hx Hi; cbn; [|ring].
   specialize (HB x O Hx Hi). apply relu_kill. split_Rabs; lra.
 Qed.
@@ -33,8 +32,8 @@ Lemma along_invertible_direction lo hi v n f : continuous_in d f -> constant_alo
 Proof.
   intros Hf Hconstant Hinverse. set (Y x := without_cell_0 (circulant d n x)).
   apply approximable_limit. intros eps Heps. exists (fun x => f (circulant d v (Y x))). split.
-  - apply (free_cell_is_enough factors Hs Y) with (G := fun y => f (circulant d v y)); [|easy|].
-    + apply computable_without_cell_0, (computable_filter factors Hs (fun x => x)),
+  - apply (free_cell_is_enough Hs Y) with (G := fun y => f (circulant d v y)); [|easy|].
+    + apply computable_without_cell_0, (computable_filter Hs (fun x => x)),
         computable_input.
     + apply (continuous_in_compose d d f _ Hf). intros j _. apply continuous_in_convolve. lia.
   - intros x _. enough (f (circulant d v (Y x)) = f x) as -> by (split_Rabs; lra).
@@ -109,12 +108,9 @@ Proof.
   apply (dot_unit r j (fun k => A k i)). lia.
 Qed.
 
-Section Corollaries.
-Hypothesis factors : factorization.
-
 Theorem low_rank_is_approximable : theorem_C.
 Proof.
-  intros d s m A F domain Hs HA HF. apply (fewer_than_d_directions factors Hs (d - 1)).
+  intros d s m A F domain Hs HA HF. apply (fewer_than_d_directions Hs (d - 1)).
   - lia.
   - now apply (linear_variables_continuous d m).
   - now apply (linear_variables_vary _ m).
@@ -122,7 +118,7 @@ Qed.
 
 Theorem few_directions_are_approximable : remark_3_2_8_repaired.
 Proof.
-  intros d s k f domain Hs **. now apply rational_to_strict, (fewer_than_d_directions factors Hs k).
+  intros d s k f domain Hs **. now apply rational_to_strict, (fewer_than_d_directions Hs k).
 Qed.
 
 Theorem few_variables_are_approximable d s k (A : nat -> vector) F domain :
@@ -158,8 +154,6 @@ Proof.
   apply (few_directions_are_approximable d s k); auto using box_is_bounded.
 Qed.
 
-End Corollaries.
-
 Lemma bump_continuous d : continuous_in d (fun x => product d (fun i => sin (PI * x i) ^ 2)).
 Proof.
   apply (continuous_in_product d d (fun i x => sin (PI * x i) ^ 2)). intros i Hi.
@@ -167,10 +161,10 @@ Proof.
   auto using continuous_in_mult, continuous_in_const, continuous_in_coordinate.
 Qed.
 
-Theorem boundary_is_at_d : factorization -> bump_is_out_of_reach -> abstract_d_2_repaired.
+Theorem boundary_is_at_d : abstract_d_2_repaired.
 Proof.
-  intros factors Hbump. split; [exact (few_variables_are_approximable factors)|].
+  split; [exact few_variables_are_approximable|].
   intros d Hd. eexists. split; [apply bump_continuous|]. intros H.
   destruct (H (1 / 4)) as (n & _ & Hclose); [lra|].
-  destruct (Hbump d n Hd) as (x & Hx%Hclose & Hfar). lra.
+  destruct (bump_is_missed d n Hd) as (x & Hx%Hclose & Hfar). lra.
 Qed.

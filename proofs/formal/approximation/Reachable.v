@@ -4,7 +4,7 @@
     run factor by factor, under a constant bias that lets every cell pass. *)
 
 From Coq Require Import Reals List Lia Lra.
-From PCNN Require Import Model Statements Sums Convolution Filters Continuity.
+From PCNN Require Import Model Sums Convolution Filters Continuity Factorization.
 Import ListNotations.
 Open Scope R_scope.
 
@@ -60,7 +60,6 @@ Proof.
 Qed.
 
 Section Reachable.
-Hypothesis factors : factorization.
 Context {d s : nat} {lo hi : vector} (Hs : (2 <= s <= d)%nat).
 
 Definition reachable (n : nat) (H : vector -> vector) : Prop :=
@@ -130,7 +129,7 @@ Lemma reachable_long_layer n H K W M a b c :
     reachable m (fun x i => relu (convolve d W (H x) i - ends d a b c i)).
 Proof.
   intros HH HM HW. set (padded := taps_of (S M) (fun k => nth k W 0)).
-  destruct (factors s padded) as (ws & Hcount & Hshort & Hproduct);
+  destruct (short_factors s padded) as (ws & Hcount & Hshort & Hproduct);
     unfold padded in *; [lia | rewrite length_taps_of; lia |].
   rewrite length_taps_of in Hcount.
   replace (S M - 1)%nat with M in Hcount by lia.

@@ -5,13 +5,12 @@
     cell. It disturbs the other cells by a multiple of e, and later planes feel only that. *)
 
 From Coq Require Import Reals List Lia Lra.
-From PCNN Require Import Model Statements BoundaryClaims Sums Convolution Filters Continuity.
+From PCNN Require Import Model BoundaryClaims Sums Convolution Filters Continuity.
 From PCNN Require Import Small Reachable Simulation Rounding Strings.
 Import ListNotations.
 Open Scope R_scope.
 
 Section Register.
-Hypothesis factors : factorization.
 Context {d s : nat} {lo hi : vector} (Hs : (2 <= s <= d)%nat).
 Variable Y : vector -> vector.
 Hypothesis HY : computable d s lo hi Y.
@@ -49,8 +48,8 @@ Lemma register_relu g : in_register g -> in_register (fun x => relu (g x)).
 Proof.
   intros (B & C & H). exists B, C. intros e He He1. destruct (H e He He1) as (E & HE & Hbound).
   exists (fun x i => if (i =? 0)%nat then relu (E x O) else E x i). split.
-  - apply (computable_scale factors Hs _ (/ e)), (computable_relu_at_0 factors Hs),
-      (computable_scale factors Hs _ e) in HE.
+  - apply (computable_scale Hs _ (/ e)), (computable_relu_at_0 Hs),
+      (computable_scale Hs _ e) in HE.
     apply (computable_ext _ _ HE). intros x [|i] _ _; cbn [Nat.eqb]; [|now field].
     rewrite Hfree, !Rplus_0_l. do 2 f_equal. now field.
   - intros x [Hall Hfirst]%Hbound. split; [|eapply Rle_trans; [apply relu_lipschitz | easy]].
@@ -64,8 +63,8 @@ Proof.
   exists (B + taps_norm w * (BY + B) + Rabs c), (C + norm_1 d a * B).
   intros e He He1. destruct (H e He He1) as (E & HE & Hbound).
   exists (fun x i => E x i + convolve d w (fun j => Y x j + e * E x j) i + c). split.
-  - apply (computable_filter factors Hs _ (add_taps [1] (scale_taps e w))),
-      (computable_translate factors Hs _ (fun _ => e * c)) in HE.
+  - apply (computable_filter Hs _ (add_taps [1] (scale_taps e w))),
+      (computable_translate Hs _ (fun _ => e * c)) in HE.
     apply (computable_ext _ _ HE). intros x i _ Hi.
     rewrite convolve_add_taps, convolve_scale_taps, convolve_identity by easy. ring.
   - intros x Hx. destruct (Hbound x Hx) as [Hall Hfirst]. split.
@@ -95,8 +94,8 @@ Proof.
   intros (B & C & H). apply approximable_limit. intros eps Heps.
   destruct (for_small_witness _ (for_small_times C eps Heps)) as (e & He & Hsmall).
   destruct (H e) as (E & HE & Hbound); rewrite ?(Rabs_pos_eq e) in * by lra; [lra..|].
-  apply (computable_scale factors Hs _ (/ e)) in HE.
-  eexists. split; [apply (computable_is_approximable factors _ _ _ _ _ (unit_vector 0) Hs HE)|].
+  apply (computable_scale Hs _ (/ e)) in HE.
+  eexists. split; [apply (computable_is_approximable _ _ _ _ _ (unit_vector 0) Hs HE)|].
   intros x [_ Hfirst]%Hbound. cbv beta. rewrite dot_unit, Hfree by lia.
   replace (/ e * _) with (E x O) by (field; lra). lra.
 Qed.

@@ -128,13 +128,10 @@ Proof. apply approximable_weaken; [now intros n [] | easy]. Qed.
 Lemma box_is_bounded d lo hi : bounded_set d (box d lo hi).
 Proof. now exists lo, hi. Qed.
 
-Section Factors.
-Hypothesis factors : factorization.
-
 Lemma computable_is_approximable d s lo hi H c : (2 <= s <= d)%nat -> computable d s lo hi H ->
   approximable (rational_cnn d s) d (box d lo hi) (fun x => dot d c (H x)).
 Proof.
-  intros Hs (n & Hn & Hdepth & E)%(computable_output factors Hs H c) eps Heps.
+  intros Hs (n & Hn & Hdepth & E)%(computable_output Hs H c) eps Heps.
   destruct (@periodic_cnn_is_approximable d s lo hi Hs n Hn Hdepth eps Heps) as (n' & Hn' & Hclose).
   exists n'. split; [easy|]. intros x Hx. rewrite <- E; auto.
 Qed.
@@ -150,5 +147,3 @@ Qed.
 
 Theorem side_conditions_do_not_matter : side_conditions.
 Proof. intros d s lo hi f Hs. apply (closures_agree d s); auto using box_is_bounded. Qed.
-
-End Factors.

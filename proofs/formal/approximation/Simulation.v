@@ -4,7 +4,7 @@
     applied. Any cell can be given a bias of its own, by turning it to cell 0 and back. *)
 
 From Coq Require Import Reals List Lia Lra.
-From PCNN Require Import Model Statements Sums Convolution Filters Reachable.
+From PCNN Require Import Model Sums Convolution Filters Reachable.
 Import ListNotations.
 Open Scope R_scope.
 
@@ -17,7 +17,6 @@ Proof.
 Qed.
 
 Section Simulation.
-Hypothesis factors : factorization.
 Context {d s : nat} {lo hi : vector} (Hs : (2 <= s <= d)%nat).
 
 Definition computable (H : vector -> vector) : Prop :=
@@ -43,7 +42,7 @@ Lemma computable_layer H W a b c : computable H ->
   exists n, reachable d s lo hi n (fun x i => relu (convolve d W (H x) i - ends d a b c i)).
 Proof.
   intros (n & K & HH).
-  destruct (reachable_long_layer factors Hs n H K W (S (length W)) a b c HH) as (m & _ & Hm);
+  destruct (reachable_long_layer Hs n H K W (S (length W)) a b c HH) as (m & _ & Hm);
     [lia.. | now exists m].
 Qed.
 
