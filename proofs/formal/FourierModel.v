@@ -1,9 +1,10 @@
-(** Fourier series on the torus, and the lattices of Section 3.2. Definitions only: a reader must
-    trust this file.
+(** Fourier series on the torus, and the lattices of Section 3.2. Definitions only: a
+    reader must trust this file.
 
-    Integrals are the iterated Riemann integrals of Model.v, so functions are continuous where the
-    paper lets them be any member of L^2. They need not be periodic: a network's output is not. It
-    stands for a function on the torus by its values on the unit cube, and may jump at the seams. *)
+    Integrals are the iterated Riemann integrals of Model.v, so functions are continuous
+    where the paper lets them be any member of L^2. They need not be periodic: a
+    network's output is not. It stands for a function on the torus by its values on the
+    unit cube, and may jump at the seams. *)
 
 From Coq Require Import Reals List.
 From Coquelicot Require Import Complex.
@@ -15,7 +16,8 @@ Open Scope R_scope.
 Definition frequency := nat -> Z.
 
 (** Z^d holds the frequencies that are 0 from cell d on. *)
-Definition in_Zd (d : nat) (k : frequency) : Prop := forall i, (d <= i)%nat -> k i = 0%Z.
+Definition in_Zd (d : nat) (k : frequency) : Prop :=
+  forall i, (d <= i)%nat -> k i = 0%Z.
 
 Definition origin : frequency := fun _ => 0%Z.
 
@@ -44,7 +46,8 @@ Definition network_lattice (n : network) : frequency -> Prop :=
   generated (fun k => exists l j,
     In l (fst n) /\ nth j (fst l) 0 <> 0 /\ k = times (Z.of_nat j) (axis 0)).
 
-(** q is the order of u in Z^d / L. An infinite order is written q = 0, which divides only 0. *)
+(** q is the order of u in Z^d / L. An infinite order is written q = 0, which divides
+    only 0. *)
 Definition has_order (L : frequency -> Prop) (u : frequency) (q : Z) : Prop :=
   (0 <= q)%Z /\ L (times q u) /\ forall m, (0 < m)%Z -> L (times m u) -> (0 < q <= m)%Z.
 
@@ -58,11 +61,13 @@ Definition finite_subset {A : Type} (P : A -> Prop) (indices : list A) : Prop :=
 
 (** The sum of a(k) over all k in P is finite, and is s. *)
 Definition sums_to {A : Type} (P : A -> Prop) (a : A -> R) (s : R) : Prop :=
-  is_lub (fun part => exists indices, finite_subset P indices /\ part = total a indices) s.
+  is_lub (fun part => exists K, finite_subset P K /\ part = total a K) s.
 
 (** [good] holds of all large enough finite subsets of P. *)
-Definition for_large_subsets {A : Type} (P : A -> Prop) (good : list A -> Prop) : Prop :=
-  exists core, finite_subset P core /\ forall K, finite_subset P K -> incl core K -> good K.
+Definition for_large_subsets {A : Type} (P : A -> Prop) (good : list A -> Prop)
+    : Prop :=
+  exists core, finite_subset P core /\
+    forall K, finite_subset P K -> incl core K -> good K.
 
 (** * Functions *)
 
@@ -83,7 +88,8 @@ Definition on_circle (phi : R -> C) : Prop :=
   forall t, phi (t + 1) = phi t.
 
 (** k . x *)
-Definition phase (d : nat) (k : frequency) (x : vector) : R := dot d (fun i => IZR (k i)) x.
+Definition phase (d : nat) (k : frequency) (x : vector) : R :=
+  dot d (fun i => IZR (k i)) x.
 
 Definition ridge {B : Type} (d : nat) (phi : R -> B) (u : frequency) (x : vector) : B :=
   phi (phase d u x).
@@ -104,7 +110,8 @@ Inductive trigonometric (d : nat) (K : frequency -> Prop) : (vector -> C) -> Pro
 (** |z|^2 *)
 Definition abs2 (z : C) : R := Re z ^ 2 + Im z ^ 2.
 
-Definition squared_norm (d : nat) (f : vector -> C) : R := integral d (fun x => abs2 (f x)).
+Definition squared_norm (d : nat) (f : vector -> C) : R :=
+  integral d (fun x => abs2 (f x)).
 
 (** For real functions, this is [squared_distance]. *)
 Definition squared_error (d : nat) (f g : vector -> C) : R :=
@@ -120,7 +127,8 @@ Definition coefficient (d : nat) (f : vector -> C) (k : frequency) : C :=
 Definition circle_coefficient (phi : R -> C) (m : Z) : C :=
   complex_integral 1 (fun x => (phi (x O) * Cconj (turn (IZR m * x O)))%C).
 
-Definition fourier_sum (d : nat) (f : vector -> C) (K : list frequency) (x : vector) : C :=
+Definition fourier_sum (d : nat) (f : vector -> C) (K : list frequency) (x : vector)
+    : C :=
   fold_right (fun k rest => (coefficient d f k * wave d k x + rest)%C) (RtoC 0) K.
 
 Definition support (d : nat) (f : vector -> C) (k : frequency) : Prop :=
@@ -136,24 +144,28 @@ Definition in_H (d : nat) (L : frequency -> Prop) (g : vector -> C) : Prop :=
   continuous_complex d g /\
   forall eps, 0 < eps -> exists p, trigonometric d L p /\ squared_error d g p < eps.
 
-(** D is the infimum of |f - g|^2 over H_L. The continuous members are dense there, so leaving out
-    the others does not change it. *)
-Definition squared_distance_to_H (d : nat) (L : frequency -> Prop) (f : vector -> C) (D : R) : Prop :=
+(** D is the infimum of |f - g|^2 over H_L. The continuous members are dense there, so
+    leaving out the others does not change it. *)
+Definition squared_distance_to_H (d : nat) (L : frequency -> Prop) (f : vector -> C)
+    (D : R) : Prop :=
   (forall g, in_H d L g -> D <= squared_error d f g) /\
   forall eps, 0 < eps -> exists g, in_H d L g /\ squared_error d f g < D + eps.
 
-(** [features x] is a vector of the given width, whose cells are continuous functions of x with
-    frequencies in L. *)
-Definition encoding (d : nat) (L : frequency -> Prop) (width : nat) (features : vector -> vector)
-    : Prop :=
+(** [features x] is a vector of the given width, whose cells are continuous functions of
+    x with frequencies in L. *)
+Definition encoding (d : nat) (L : frequency -> Prop) (width : nat)
+    (features : vector -> vector) : Prop :=
   forall j, (j < width)%nat ->
-  continuous_in d (fun x => features x j) /\ frequencies_in d L (as_complex (fun x => features x j)).
+  continuous_in d (fun x => features x j) /\
+  frequencies_in d L (as_complex (fun x => features x j)).
 
 (** * The example of Section 3.3 *)
 
 Definition example_profile (t : R) : R := cos (2 * PI * t) + cos (4 * PI * t).
 
 (** (a, b, 0, ..., 0) *)
-Definition planar (a b : Z) : frequency := fun i => match i with 0%nat => a | 1%nat => b | _ => 0%Z end.
+Definition planar (a b : Z) : frequency :=
+  fun i => match i with 0%nat => a | 1%nat => b | _ => 0%Z end.
 
-Definition example_target (d : nat) : vector -> R := ridge d example_profile (planar 1 2).
+Definition example_target (d : nat) : vector -> R :=
+  ridge d example_profile (planar 1 2).

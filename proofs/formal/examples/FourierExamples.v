@@ -151,7 +151,8 @@ Proof.
   - apply sums_to_finite; [intros; apply abs2_nonneg | split |].
     + repeat constructor; cbn; lia.
     + intros m Hm [b Hb]. cbn in Hm. lia.
-    + intros m Hodd Hm. unfold a. rewrite (proj2 (example_profile_coefficients m)), abs2_real; [ring|].
+    + intros m Hodd Hm. unfold a.
+      rewrite (proj2 (example_profile_coefficients m)), abs2_real; [ring|].
       cbn in *. intros H. apply Hodd. exists (Z.sgn m). lia.
   - unfold total, a. cbn [fold_right].
     rewrite !(proj1 (example_profile_coefficients _)), abs2_real by (cbn; auto). field.
@@ -160,8 +161,8 @@ Qed.
 Example encoded_networks_stay_away n :
   1 / 2 <= squared_distance 2 (example_target 2) (fun x => output 4 n (diagonal_features x)).
 Proof.
-  destruct (lattice_bound 2 diagonals diagonals_are_a_subgroup) as [H _].
-  destruct (H _ _ _ diagonal_features_are_an_encoding (outputs_are_covered 4 n)) as [_ Hridge].
+  destruct (lattice_bound 2%nat diagonals diagonals_are_a_subgroup) as [H _].
+  destruct (H 4%nat _ _ diagonal_features_are_an_encoding (outputs_are_covered 4 n)) as [_ Hridge].
   destruct (Hridge _ (planar 1 2) 2%Z example_profile_on_circle) as (bound & Hsum & Hbound).
   - now apply planar_in_Zd.
   - intros E. discriminate (f_equal (fun k => k O) E).

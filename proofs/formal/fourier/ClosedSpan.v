@@ -1,7 +1,7 @@
 (** The continuous members of H_L form a closed algebra, and for L = Z^d it holds every continuous
-    function. It is enough to reach the coordinates. With c = cos(pi t) and s = sin(pi t), waves give
-    c^2, c s and s = sqrt(1 - c^2), hence c - c^(2n+1). That tends to c in L^2, and t is a continuous
-    function of c and s. *)
+    function. It is enough to reach the coordinates. With c = cos(pi t) and s = sin(pi t), waves
+    give c^2, c s and s = sqrt(1 - c^2), hence c - c^(2n+1). That tends to c in L^2, and t is a
+    continuous function of c and s. *)
 
 From Coq Require Import Reals List Lia Lra.
 From Coquelicot Require Import Hierarchy RInt RInt_analysis Derive AutoDerive Complex.
@@ -9,11 +9,13 @@ From PCNN Require Import Model FourierModel Sums Continuity Integral Lattices Co
 From PCNN Require Import StoneWeierstrass.
 Open Scope R_scope.
 
-Lemma squared_error_real d f g : squared_error d (as_complex f) (as_complex g) = squared_distance d f g.
+Lemma squared_error_real d f g :
+  squared_error d (as_complex f) (as_complex g) = squared_distance d f g.
 Proof. apply integral_ext. intros. unfold as_complex. open_abs2. ring. Qed.
 
 Lemma squared_norm_triangle d f g h : continuous_complex d g -> continuous_complex d h ->
-  (forall x, f x = (g x + h x)%C) -> squared_norm d f <= 2 * squared_norm d g + 2 * squared_norm d h.
+  (forall x, f x = (g x + h x)%C) ->
+    squared_norm d f <= 2 * squared_norm d g + 2 * squared_norm d h.
 Proof.
   intros Hg Hh E. rewrite (squared_norm_ext d f _ (fun x _ => E x)). unfold squared_norm.
   rewrite <- !integral_scale, <- integral_plus by continuous.
@@ -81,7 +83,8 @@ Section ClosedSpan.
     intros Hf Hg. apply (in_H_ext (fun x => (f x * g x + RtoC 0)%C)); [|intros; ring].
     apply (in_H_affine f g (fun _ => RtoC 0) Hf); [apply Hg | continuous |]. intros p Hp.
     apply (in_H_ext (fun x => (g x * p x + RtoC 0)%C)); [|intros; ring].
-    apply (in_H_affine g p (fun _ => RtoC 0) Hg); [now apply (trigonometric_continuous d L) | continuous |].
+    apply (in_H_affine g p (fun _ => RtoC 0) Hg);
+      [now apply (trigonometric_continuous d L) | continuous |].
     intros q Hq. apply (in_H_ext (fun x => (q x * p x)%C)); [|intros; ring].
     now apply trigonometric_in_H, trigonometric_mult.
   Qed.
@@ -119,14 +122,16 @@ Section ClosedSpan.
   Proof.
     split.
     - intros f Hf. apply Hf.
-    - intros c. apply (in_H_ext _ _ (in_H_two_waves (RtoC c) (RtoC 0) origin (subgroup_origin d L HL))).
+    - intros c.
+      apply (in_H_ext _ _ (in_H_two_waves (RtoC c) (RtoC 0) origin (subgroup_origin d L HL))).
       intros x. unfold wave at 1, ridge, as_complex. rewrite phase_origin, turn_0. ring.
     - intros f g Hf Hg. apply (in_H_ext _ _ (in_H_linear (RtoC 1) _ _ Hf Hg)).
       intros x. unfold as_complex. by_parts; ring.
     - intros f g Hf Hg. apply (in_H_ext _ _ (in_H_mult _ _ Hf Hg)).
       intros x. unfold as_complex. by_parts; ring.
     - intros f Hf H. apply (real_in_H_limit f Hf). intros eps Heps.
-      destruct (H (sqrt eps) (sqrt_lt_R0 eps Heps)) as (g & Hg & Hclose). exists g. split; [exact Hg|].
+      destruct (H (sqrt eps) (sqrt_lt_R0 eps Heps)) as (g & Hg & Hclose). exists g.
+      split; [exact Hg|].
       rewrite <- (pow2_sqrt eps) by lra. apply squared_distance_le; [exact Hf | apply Hg |].
       intros x Hx. rewrite Rabs_minus_sym. auto.
   Qed.
@@ -173,9 +178,11 @@ Qed.
 
 Lemma cosine_moment_bound n : (2 * INR n + 1) * cosine_moment n ^ 2 <= 1.
 Proof.
-  induction n as [|n IH]; [replace (cosine_moment 0) with 1 by (symmetry; apply (RInt_unit_const 1)); cbn; lra|].
+  induction n as [|n IH];
+    [replace (cosine_moment 0) with 1 by (symmetry; apply (RInt_unit_const 1)); cbn; lra|].
   pose proof (pos_INR n). rewrite S_INR. apply (Rmult_le_reg_l ((2 * INR n + 2) ^ 2)); [nra|].
-  replace (_ * (_ * _)) with ((2 * INR n + 3) * ((2 * INR n + 2) * cosine_moment (S n)) ^ 2) by ring.
+  replace (_ * (_ * _)) with ((2 * INR n + 3) * ((2 * INR n + 2) * cosine_moment (S n)) ^ 2)
+    by ring.
   rewrite wallis. assert (Hfactor : 0 <= (2 * INR n + 3) * (2 * INR n + 1)) by nra.
   apply (Rmult_le_compat_l _ _ _ Hfactor) in IH. lra.
 Qed.
@@ -256,7 +263,8 @@ Section Coordinate.
         try apply continuous_in_const.
       + intros t. apply derivable_continuous_pt, derivable_pt_atan.
       + apply continuous_in_coordinate. lia.
-      + apply (continuous_in_apply 2 (fun t => / (1 + Rabs t))); [|apply continuous_in_coordinate; lia].
+      + apply (continuous_in_apply 2 (fun t => / (1 + Rabs t)));
+          [|apply continuous_in_coordinate; lia].
         apply (continuity_inv (fun t => 1 + Rabs t)); [|intros t; split_Rabs; lra].
         apply continuity_plus; [now apply continuity_const | exact Rcontinuity_abs].
     - intros x Hx. now apply angle_of_half_turn, Hx.

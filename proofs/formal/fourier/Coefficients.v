@@ -42,7 +42,9 @@ Lemma turn_0 : turn 0 = RtoC 1.
 Proof. unfold turn. now rewrite Rmult_0_r, cos_0, sin_0. Qed.
 
 Lemma turn_periodic t : turn (t + 1) = turn t.
-Proof. rewrite turn_plus. unfold turn at 2. rewrite Rmult_1_r, cos_2PI, sin_2PI. by_parts; ring. Qed.
+Proof.
+  rewrite turn_plus. unfold turn at 2. rewrite Rmult_1_r, cos_2PI, sin_2PI. by_parts; ring.
+Qed.
 
 Lemma turn_half t : turn (t + / 2) = (- turn t)%C.
 Proof.
@@ -94,15 +96,18 @@ Section Continuity.
   Local Ltac both_parts := unfold continuous_complex, Re, Im; cbn; intuition continuous.
 
   Lemma continuous_Cplus f g :
-    continuous_complex d f -> continuous_complex d g -> continuous_complex d (fun x => (f x + g x)%C).
+    continuous_complex d f -> continuous_complex d g ->
+      continuous_complex d (fun x => (f x + g x)%C).
   Proof. both_parts. Qed.
 
   Lemma continuous_Cminus f g :
-    continuous_complex d f -> continuous_complex d g -> continuous_complex d (fun x => (f x - g x)%C).
+    continuous_complex d f -> continuous_complex d g ->
+      continuous_complex d (fun x => (f x - g x)%C).
   Proof. both_parts. Qed.
 
   Lemma continuous_Cmult f g :
-    continuous_complex d f -> continuous_complex d g -> continuous_complex d (fun x => (f x * g x)%C).
+    continuous_complex d f -> continuous_complex d g ->
+      continuous_complex d (fun x => (f x * g x)%C).
   Proof. both_parts. Qed.
 
   Lemma continuous_Cconj f : continuous_complex d f -> continuous_complex d (fun x => Cconj (f x)).
@@ -145,11 +150,13 @@ Lemma complex_integral_const d z : complex_integral d (fun _ => z) = z.
 Proof. unfold complex_integral. rewrite !integral_const. now destruct z. Qed.
 
 Lemma integral_linear_3 d a b f g h : continuous_in d f -> continuous_in d g -> continuous_in d h ->
-  integral d (fun x => a * f x + (b * g x + h x)) = a * integral d f + b * integral d g + integral d h.
+  integral d (fun x => a * f x + (b * g x + h x)) =
+    a * integral d f + b * integral d g + integral d h.
 Proof. intros. rewrite !integral_linear by continuous. ring. Qed.
 
 Lemma complex_integral_linear d a f g : continuous_complex d f -> continuous_complex d g ->
-  complex_integral d (fun x => (a * f x + g x)%C) = (a * complex_integral d f + complex_integral d g)%C.
+  complex_integral d (fun x => (a * f x + g x)%C) =
+    (a * complex_integral d f + complex_integral d g)%C.
 Proof.
   intros [] []. unfold complex_integral. by_parts; [unfold Rminus; rewrite Ropp_mult_distr_l|];
     rewrite <- integral_linear_3 by assumption; apply integral_ext; intros; open_abs2; ring.
@@ -161,7 +168,8 @@ Proof. intros H. apply complex_integral_ext. now intros x ->%H. Qed.
 
 Lemma coefficient_zero d k : coefficient d (fun _ => RtoC 0) k = RtoC 0.
 Proof.
-  rewrite <- (complex_integral_const d (RtoC 0)) at 1. apply complex_integral_ext. intros. apply Cmult_0_l.
+  rewrite <- (complex_integral_const d (RtoC 0)) at 1. apply complex_integral_ext. intros.
+  apply Cmult_0_l.
 Qed.
 
 Lemma coefficient_linear d a f g k : continuous_complex d f -> continuous_complex d g ->
@@ -194,7 +202,8 @@ Proof.
   pose proof (integral_ridge g Hg Hperiodic d u Hu 0) as E.
   rewrite <- (integral_ridge g Hg Hperiodic d u Hu (/ 2)) in E.
   rewrite (integral_ext d _ (fun x => g (phase d u x))) in E by (intros; now rewrite Rplus_0_r).
-  rewrite (integral_ext d (fun x => g (_ + _)) (fun x => -1 * g (phase d u x))), integral_scale in E.
+  rewrite (integral_ext d (fun x => g (_ + _)) (fun x => -1 * g (phase d u x))),
+    integral_scale in E.
   - lra.
   - apply continuous_in_apply; continuous.
   - intros. rewrite Hhalf. ring.
@@ -217,16 +226,20 @@ Section Trigonometric.
   Variable d : nat.
   Implicit Types (K L : frequency -> Prop) (p q : vector -> C).
 
-  Lemma trigonometric_ext K p q : (forall x, p x = q x) -> trigonometric d K p -> trigonometric d K q.
+  Lemma trigonometric_ext K p q :
+    (forall x, p x = q x) -> trigonometric d K p -> trigonometric d K q.
   Proof. now intros ->%functional_extensionality. Qed.
 
   Lemma trigonometric_continuous K p : trigonometric d K p -> continuous_complex d p.
   Proof. induction 1; continuous. Qed.
 
   Lemma trigonometric_periodic K p : trigonometric d K p -> periodic p.
-  Proof. induction 1 as [|a k p _ _ IH]; intros l x; [reflexivity|]. now rewrite IH, wave_periodic. Qed.
+  Proof.
+    induction 1 as [|a k p _ _ IH]; intros l x; [reflexivity|]. now rewrite IH, wave_periodic.
+  Qed.
 
-  Lemma trigonometric_weaken K L p : (forall k, K k -> L k) -> trigonometric d K p -> trigonometric d L p.
+  Lemma trigonometric_weaken K L p :
+    (forall k, K k -> L k) -> trigonometric d K p -> trigonometric d L p.
   Proof. induction 2; constructor; auto. Qed.
 
   Lemma trigonometric_linear K c p q :
@@ -246,7 +259,8 @@ Section Trigonometric.
     apply (trigonometric_ext L (fun x => (a * (wave d k x * q x) + p x * q x)%C)); [intros; ring|].
     apply trigonometric_linear; [|exact IH]. clear IH. induction Hq as [|b l q Hl _ IH].
     - eapply trigonometric_ext; [|apply trigonometric_zero]. intros x. cbv beta. ring.
-    - eapply trigonometric_ext; [|exact (trigonometric_term d L b _ _ (subgroup_add d L HL k l Hk Hl) IH)].
+    - eapply trigonometric_ext;
+        [|exact (trigonometric_term d L b _ _ (subgroup_add d L HL k l Hk Hl) IH)].
       intros x. cbv beta. rewrite wave_add. ring.
   Qed.
 
@@ -280,7 +294,8 @@ Section Trigonometric.
   Proof.
     induction K as [|k K IH]; intros H; [constructor|]. rewrite wave_sum_cons.
     destruct (H k (in_eq _ _)) as [Hk | ->];
-      [constructor | apply (trigonometric_ext L (wave_sum a K)); [intros; ring|]]; auto using in_cons.
+      [constructor | apply (trigonometric_ext L (wave_sum a K)); [intros; ring|]];
+        auto using in_cons.
   Qed.
 
   Lemma continuous_wave_sum a (K : list frequency) : continuous_complex d (wave_sum a K).
@@ -319,7 +334,8 @@ Proof. intros. apply integral_nonneg; [continuous | intros; apply abs2_nonneg]. 
 
 Lemma squared_norm_0 d f : (forall x, unit_cube d x -> f x = RtoC 0) -> squared_norm d f = 0.
 Proof.
-  intros H. rewrite <- (integral_const d 0). apply integral_ext. intros x ->%H. rewrite abs2_real. ring.
+  intros H. rewrite <- (integral_const d 0). apply integral_ext. intros x ->%H. rewrite abs2_real.
+  ring.
 Qed.
 
 Lemma squared_norm_add_wave d a k f : continuous_complex d f ->
@@ -328,9 +344,11 @@ Lemma squared_norm_add_wave d a k f : continuous_complex d f ->
 Proof.
   intros Hf. set (g x := (f x * Cconj (wave d k x))%C).
   assert (continuous_complex d g) by (unfold g; continuous).
-  transitivity (integral d (fun x => 2 * Re a * Re (g x) + (2 * Im a * Im (g x) + (abs2 (f x) + abs2 a)))).
+  transitivity
+    (integral d (fun x => 2 * Re a * Re (g x) + (2 * Im a * Im (g x) + (abs2 (f x) + abs2 a)))).
   - apply integral_ext. intros x _.
-    rewrite <- (Rmult_1_r (abs2 a)), <- (abs2_turn (phase d k x)). unfold g, wave, ridge. open_abs2. ring.
+    rewrite <- (Rmult_1_r (abs2 a)), <- (abs2_turn (phase d k x)). unfold g, wave, ridge.
+    open_abs2. ring.
   - rewrite integral_linear_3, integral_plus, integral_const by continuous.
     change (coefficient d f k) with (complex_integral d g). fold (squared_norm d f).
     unfold complex_integral. open_abs2. ring.
@@ -373,17 +391,20 @@ Section Bessel.
   Lemma bessel K : finite_subset (in_Zd d) K -> total energy K <= squared_norm d f.
   Proof.
     intros E%fourier_sum_error.
-    enough (0 <= squared_error d f (fourier_sum d f K)) by lra. apply squared_norm_nonneg. continuous.
+    enough (0 <= squared_error d f (fourier_sum d f K)) by lra. apply squared_norm_nonneg.
+    continuous.
   Qed.
 
-  Lemma fourier_sum_is_best K p : finite_subset (in_Zd d) K -> trigonometric d (fun k => In k K) p ->
+  Lemma fourier_sum_is_best K p :
+    finite_subset (in_Zd d) K -> trigonometric d (fun k => In k K) p ->
     squared_error d f (fourier_sum d f K) <= squared_error d f p.
   Proof.
     intros HK Hp. set (q x := (- RtoC 1 * p x + fourier_sum d f K x)%C).
     assert (Hq : trigonometric d (fun k => In k K) q)
       by (apply trigonometric_linear, wave_sum_trigonometric; auto).
     unfold squared_error.
-    rewrite (squared_norm_ext d (fun x => (f x - p x)%C) (fun x => (q x + (f x - fourier_sum d f K x))%C))
+    rewrite (squared_norm_ext d (fun x => (f x - p x)%C)
+      (fun x => (q x + (f x - fourier_sum d f K x))%C))
       by (intros; unfold q; ring).
     rewrite (pythagoras d _ q _ Hq).
     - apply trigonometric_continuous, squared_norm_nonneg in Hq. lra.

@@ -18,14 +18,17 @@ Lemma set_cell_other {A} (x : nat -> A) k t i : i <> k -> set_cell x k t i = x i
 Proof. intros H. unfold set_cell. now destruct (Nat.eqb_spec i k). Qed.
 
 Lemma set_cell_in_cube k x t : unit_cube k x -> 0 <= t <= 1 -> unit_cube (S k) (set_cell x k t).
-Proof. intros Hx Ht i Hi. unfold set_cell. destruct (Nat.eqb_spec i k); [|apply Hx; lia]. exact Ht. Qed.
+Proof.
+  intros Hx Ht i Hi. unfold set_cell. destruct (Nat.eqb_spec i k); [|apply Hx; lia]. exact Ht.
+Qed.
 
 Lemma integral_S k f : integral (S k) f = RInt (fun t => integral k (slice f k t)) 0 1.
 Proof. reflexivity. Qed.
 
 (** * Facts that need no continuity *)
 
-Lemma RInt_unit_ext (f g : R -> R) : (forall t, 0 <= t <= 1 -> f t = g t) -> RInt f 0 1 = RInt g 0 1.
+Lemma RInt_unit_ext (f g : R -> R) :
+  (forall t, 0 <= t <= 1 -> f t = g t) -> RInt f 0 1 = RInt g 0 1.
 Proof. intros H. apply RInt_ext. rewrite Rmin_left, Rmax_right by lra. intros. apply H. lra. Qed.
 
 Lemma RInt_unit_const (c : R) : RInt (fun _ => c) 0 1 = c.
@@ -39,12 +42,15 @@ Proof.
 Qed.
 
 Lemma integral_const d c : integral d (fun _ => c) = c.
-Proof. induction d as [|k IH]; [reflexivity|]. cbn [integral]. rewrite IH. apply RInt_unit_const. Qed.
+Proof.
+  induction d as [|k IH]; [reflexivity|]. cbn [integral]. rewrite IH. apply RInt_unit_const.
+Qed.
 
 Lemma squared_distance_0 d f g :
   (forall x, unit_cube d x -> f x = g x) -> squared_distance d f g = 0.
 Proof.
-  intros H. rewrite <- (integral_const d 0). apply integral_ext. intros x Hx. rewrite (H x Hx). ring.
+  intros H. rewrite <- (integral_const d 0). apply integral_ext. intros x Hx. rewrite (H x Hx).
+  ring.
 Qed.
 
 (** * Integrals over an interval *)
@@ -61,7 +67,8 @@ Proof. intros H. symmetry. apply (RInt_Chasles f); now apply continuity_integrab
 Lemma RInt_linear (f g : R -> R) c : continuity f -> continuity g ->
   RInt (fun t => c * f t + g t) 0 1 = c * RInt f 0 1 + RInt g 0 1.
 Proof.
-  intros Hf Hg. apply is_RInt_unique, (is_RInt_plus (fun t => c * f t) g); [apply (is_RInt_scal f)|];
+  intros Hf Hg.
+  apply is_RInt_unique, (is_RInt_plus (fun t => c * f t) g); [apply (is_RInt_scal f)|];
     now apply (@RInt_correct R_CompleteNormedModule), continuity_integrable.
 Qed.
 
@@ -74,7 +81,8 @@ Proof.
     apply Rmax_case_strong; apply Rmin_case_strong; lra. }
   rewrite (RInt_split f 0 a 1), (RInt_split f a b 1) by exact Hf.
   assert (0 <= RInt f 0 a /\ 0 <= RInt f b 1)
-    by (split; apply RInt_ge_0; intros; try apply continuity_integrable; try apply Hnonneg; easy || lra).
+    by (split; apply RInt_ge_0; intros; try apply continuity_integrable; try apply Hnonneg;
+      easy || lra).
   enough (0 < RInt f a b) by lra.
   apply RInt_gt_0; [lra | | intros; now apply continuity_pt_filterlim].
   intros t Ht. destruct (Req_dec s t) as [<-|Hne]; [exact Hpositive|].
@@ -135,7 +143,8 @@ Proof.
     intros x Hx. apply H, set_cell_in_cube; [exact Hx | lra].
 Qed.
 
-Lemma slices_continuous k f : continuous_in (S k) f -> continuity (fun t => integral k (slice f k t)).
+Lemma slices_continuous k f :
+  continuous_in (S k) f -> continuity (fun t => integral k (slice f k t)).
 Proof. apply monotone_slices_continuous, integral_monotone. Qed.
 
 Lemma integral_le d f g : continuous_in d f -> continuous_in d g ->
@@ -170,7 +179,8 @@ Proof.
   rewrite integral_linear, integral_const by continuous. ring.
 Qed.
 
-Lemma integral_positive d : forall f y, continuous_in d f -> (forall x, unit_cube d x -> 0 <= f x) ->
+Lemma integral_positive d :
+  forall f y, continuous_in d f -> (forall x, unit_cube d x -> 0 <= f x) ->
   unit_cube d y -> 0 < f y -> 0 < integral d f.
 Proof.
   induction d as [|k IH]; intros f y Hf Hnonneg Hy Hpositive.

@@ -4,7 +4,8 @@
 From Coq Require Import Reals List Lia Lra Classical.
 From Coquelicot Require Import Hierarchy RInt RInt_analysis Derive AutoDerive Complex.
 From PCNN Require Import Model Statements FourierModel FourierClaims Sums Continuity LinearAlgebra.
-From PCNN Require Import Integral Lattices Totals Coefficients StoneWeierstrass ClosedSpan Parseval Shifts.
+From PCNN Require Import Integral Lattices Totals Coefficients.
+From PCNN Require Import StoneWeierstrass ClosedSpan Parseval Shifts.
 Open Scope R_scope.
 
 Theorem multiples_of_a_member : lemma_3_2_3.
@@ -32,7 +33,8 @@ Proof.
     rewrite phase_axis by exact Hi. open_abs2. ring. }
   set (F t := t * cos (2 * PI * t) / (2 * PI) - sin (2 * PI * t) / (2 * PI) ^ 2).
   transitivity (F 1 - F 0).
-  - rewrite integral_of_coordinate by exact Hi. apply is_RInt_unique, (is_RInt_derive F); intros t _.
+  - rewrite integral_of_coordinate by exact Hi.
+    apply is_RInt_unique, (is_RInt_derive F); intros t _.
     + unfold F, g. auto_derive; [exact I|]. field. lra.
     + apply continuity_pt_filterlim. unfold g. reg.
   - unfold F. rewrite Rmult_1_r, Rmult_0_r, cos_2PI, sin_2PI, sin_0. field. lra.
@@ -53,9 +55,12 @@ Proof.
   split; [|exact coordinate_not_trigonometric]. intros d K u sigma HK Hu Hsigma v.
   pose proof (generated_subgroup d K HK) as HL.
   enough (in_H d (generated K) v) by auto using in_H_gives_frequencies.
-  apply (member_compose d _ (H_is_closed_algebra d _ HL) 1 (fun x _ => u x)) with (G := fun y => sigma (y O)).
-  - intros j _. apply trigonometric_in_H. revert Hu. apply trigonometric_weaken, generator_generated.
-  - destruct Hsigma as [->|Hsigma]; [apply continuous_in_relu | apply (continuous_in_apply _ _ _ Hsigma)];
+  apply (member_compose d _ (H_is_closed_algebra d _ HL) 1 (fun x _ => u x))
+    with (G := fun y => sigma (y O)).
+  - intros j _. apply trigonometric_in_H. revert Hu.
+    apply trigonometric_weaken, generator_generated.
+  - destruct Hsigma as [->|Hsigma];
+      [apply continuous_in_relu | apply (continuous_in_apply _ _ _ Hsigma)];
       apply continuous_in_coordinate; lia.
 Qed.
 
@@ -68,7 +73,9 @@ Qed.
 
 Lemma encoded_output_in_H d L width features n : subgroup d L -> encoding d L width features ->
   in_H d L (as_complex (fun x => output width n (features x))).
-Proof. intros. apply (encoded_in_H d L width features (as_complex (output width n))); continuous. Qed.
+Proof.
+  intros. apply (encoded_in_H d L width features (as_complex (output width n))); continuous.
+Qed.
 
 Theorem fourier_features_keep_frequencies : output_spectrum_repaired.
 Proof.
@@ -102,10 +109,13 @@ Proof.
   intros d L HL. split.
   - intros width features G Hfeatures HG g.
     pose proof (encoded_in_H d L width features G HL Hfeatures HG) as Hg.
-    split; [exact Hg|]. intros phi u q Hphi Hu Hne Hq. pose proof (continuous_ridge d phi u Hphi) as Hf.
+    split; [exact Hg|]. intros phi u q Hphi Hu Hne Hq.
+    pose proof (continuous_ridge d phi u Hphi) as Hf.
     destruct (outside_energy_exists d L _ Hf) as [bound Hbound]. exists bound.
-    split; [now apply (ridge_energy_outside d L phi u) | now apply (outside_energy_is_lower_bound d L)].
-  - intros Hraw. apply (axes_generate d L HL). intros j Hj. now apply (coordinate_has_its_axis d), Hraw.
+    split; [now apply (ridge_energy_outside d L phi u) |
+      now apply (outside_energy_is_lower_bound d L)].
+  - intros Hraw. apply (axes_generate d L HL). intros j Hj.
+    now apply (coordinate_has_its_axis d), Hraw.
 Qed.
 
 Theorem encoded_ridge_bound : lemma_3_2_7_repaired.
@@ -114,13 +124,15 @@ Proof.
   destruct (outside_energy_exists d L f Hf) as [bound Hbound]. exists bound.
   split; [exact Hbound|]. split.
   - intros. now apply (outside_energy_is_lower_bound d L), encoded_output_in_H.
-  - rewrite (sums_to_positive _ _ _ (ridge_energy_outside d L phi u q bound HL Hphi Hu Hne Hq Hbound)).
+  - rewrite (sums_to_positive _ _ _
+      (ridge_energy_outside d L phi u q bound HL Hphi Hu Hne Hq Hbound)).
     split; intros (m & Hm & H%abs2_positive); now exists m.
 Qed.
 
 (** * The two obstructions *)
 
-Lemma largest_entry d (v : vector) : exists i, (i <= d)%nat /\ forall j, (j <= d)%nat -> Rabs (v j) <= Rabs (v i).
+Lemma largest_entry d (v : vector) :
+  exists i, (i <= d)%nat /\ forall j, (j <= d)%nat -> Rabs (v j) <= Rabs (v i).
 Proof.
   induction d as [|d (i & Hi & IH)]; [exists O; split; [lia|]; intros j ->%Nat.le_0_r; lra|].
   destruct (Rle_lt_dec (Rabs (v (S d))) (Rabs (v i))); [exists i | exists (S d)];
@@ -149,7 +161,8 @@ Qed.
 Theorem two_obstructions : bump_is_out_of_reach -> theorem_3_2_6_repaired.
 Proof.
   intros Hbump. split; [|split; [exact Hbump|]].
-  - intros d L width features phi u HL Hfeatures Hphi. pose proof (continuous_ridge d phi u Hphi) as Hf.
+  - intros d L width features phi u HL Hfeatures Hphi.
+    pose proof (continuous_ridge d phi u Hphi) as Hf.
     destruct (outside_energy_exists d L _ Hf) as [D HD]. exists D.
     split; [now apply outside_energy_is_distance|].
     intros n. now apply (outside_energy_is_lower_bound d L), encoded_output_in_H.

@@ -114,7 +114,8 @@ Lemma axes_generate d L : subgroup d L -> (forall j, (j < d)%nat -> L (axis j)) 
   forall k, in_Zd d k -> L k.
 Proof.
   intros HL. generalize d as n. induction n as [|n IH]; intros Haxes k Hk.
-  - replace k with origin; [apply HL|]. apply functional_extensionality. intros i. rewrite Hk; [easy|lia].
+  - replace k with origin; [apply HL|]. apply functional_extensionality. intros i.
+    rewrite Hk; [easy|lia].
   - replace k with (add (times (k n) (axis n)) (set_cell k n 0%Z)).
     + apply (subgroup_combine d); auto. apply IH; [auto|].
       intros i Hi. unfold set_cell. destruct (Nat.eqb_spec i n); [easy | apply Hk; lia].
@@ -186,7 +187,8 @@ Qed.
 Definition period (d : nat) (L : frequency -> Prop) (tau : vector) : Prop :=
   forall k, L k -> integer (phase d k tau).
 
-Lemma separating_fraction q n : ~ (q | n)%Z -> exists t, integer (IZR q * t) /\ ~ integer (IZR n * t).
+Lemma separating_fraction q n :
+  ~ (q | n)%Z -> exists t, integer (IZR q * t) /\ ~ integer (IZR n * t).
 Proof.
   intros Hn. destruct (Z.eq_dec q 0) as [->|Hq%not_0_IZR].
   - assert (IZR n <> 0) by (intros ->%eq_IZR; apply Hn, Z.divide_refl).

@@ -39,7 +39,8 @@ Section Parseval.
     forall x, unit_cube d x -> f x = RtoC 0.
   Proof.
     intros Hzero x Hx. apply NNPP. intros Hfx%abs2_positive.
-    apply (integral_positive d (fun x => abs2 (f x))) in Hfx; [|continuous | intros; apply abs2_nonneg | exact Hx].
+    apply (integral_positive d (fun x => abs2 (f x))) in Hfx;
+      [|continuous | intros; apply abs2_nonneg | exact Hx].
     apply (sums_to_positive _ _ _ energy_sums_to_norm) in Hfx as (k & Hk & Hpositive).
     now apply abs2_positive in Hpositive; auto.
   Qed.
@@ -67,7 +68,8 @@ Section Projection.
     intros Hf Hg Hfrequencies HK.
     replace (total (energy d f) K) with (total (energy d (fun x => (f x - g x)%C)) K).
     { apply bessel; [continuous|]. revert HK. apply finite_subset_weaken. now intros k []. }
-    induction K as [|k K IH]; [reflexivity|]. apply finite_subset_cons in HK as ([Hk Hout] & _ & HK).
+    induction K as [|k K IH]; [reflexivity|].
+    apply finite_subset_cons in HK as ([Hk Hout] & _ & HK).
     rewrite !total_cons, (IH HK). unfold energy at 1 3.
     rewrite coefficient_minus, (Hfrequencies k) by assumption. do 2 f_equal. ring.
   Qed.
@@ -75,7 +77,8 @@ Section Projection.
   Lemma in_H_gives_frequencies g : in_H d L g -> frequencies_in d L g.
   Proof.
     intros [Hg Hspan] k Hk Hout. apply NNPP. intros (p & Hp & Hclose)%abs2_positive%Hspan.
-    enough (H : total (energy d g) [k] <= squared_error d g p) by (unfold total, energy in H; cbn [fold_right] in H; lra).
+    enough (H : total (energy d g) [k] <= squared_error d g p)
+      by (unfold total, energy in H; cbn [fold_right] in H; lra).
     apply outside_energy_le; [exact Hg | now apply (trigonometric_continuous d L) | |].
     - apply trigonometric_frequencies; [apply HL | exact Hp].
     - now apply finite_subset_single.
@@ -105,7 +108,8 @@ Section Projection.
   Lemma projection_attains eps : 0 < eps ->
     for_large_subsets L (fun K => bound <= squared_error d f (fourier_sum d f K) < bound + eps).
   Proof.
-    intros Heps. destruct (sums_to_close _ _ _ eps (energy_sums_to_norm d f Hf) Heps) as (all & Hall & H).
+    intros Heps.
+    destruct (sums_to_close _ _ _ eps (energy_sums_to_norm d f Hf) Heps) as (all & Hall & H).
     destruct (total_partition (energy d f) _ L all Hall) as (core & rest & Hcore & Hrest & E).
     assert (total (energy d f) rest <= bound).
     { apply (sums_to_upper _ _ _ _ Hbound). revert Hrest. apply finite_subset_weaken.

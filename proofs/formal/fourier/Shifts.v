@@ -1,5 +1,6 @@
 (** A shift by tau multiplies coefficient k by exp(2 pi i k.tau). With duality, this tells which
-    functions have their frequencies in a subgroup, and gives the coefficients of a ridge function. *)
+    functions have their frequencies in a subgroup, and gives the coefficients of a ridge
+    function. *)
 
 From Coq Require Import Reals Lia Lra Classical.
 From Coquelicot Require Import Complex.
@@ -27,7 +28,8 @@ Section Shift.
     f_equal. apply FunctionalExtensionality.functional_extensionality. intros. ring.
   Qed.
 
-  Lemma coefficient_shifted tau k : coefficient d (shifted f tau) k = (wave d k tau * coefficient d f k)%C.
+  Lemma coefficient_shifted tau k :
+    coefficient d (shifted f tau) k = (wave d k tau * coefficient d f k)%C.
   Proof.
     set (g x := ((wave d k tau * f x + RtoC 0) * Cconj (wave d k x))%C).
     transitivity (complex_integral d (shifted g tau)); [|transitivity (complex_integral d g)].
@@ -36,27 +38,32 @@ Section Shift.
       replace (- phase d k x) with (phase d k tau + - (phase d k x + phase d k tau)) by ring.
       rewrite turn_plus. ring.
     - assert (continuous_complex d g) as [HRe HIm] by (unfold g; continuous).
-      apply injective_projections; [apply (integral_shift d tau _ HRe) | apply (integral_shift d tau _ HIm)];
+      apply injective_projections;
+        [apply (integral_shift d tau _ HRe) | apply (integral_shift d tau _ HIm)];
         intros l x; unfold g; now rewrite Hperiodic, wave_periodic.
-    - change (coefficient d (fun x => (wave d k tau * f x + RtoC 0)%C) k = (wave d k tau * coefficient d f k)%C).
+    - change (coefficient d (fun x => (wave d k tau * f x + RtoC 0)%C) k =
+        (wave d k tau * coefficient d f k)%C).
       rewrite coefficient_linear, coefficient_zero by continuous. ring.
   Qed.
 
   Lemma periods_give_frequencies L : subgroup d L ->
     (forall tau, period d L tau -> fixed_by tau f) -> frequencies_in d L f.
   Proof.
-    intros HL Hfixed k Hk Hout. destruct (separating_period d L k HL Hk Hout) as (tau & Htau & Hmoves).
+    intros HL Hfixed k Hk Hout.
+    destruct (separating_period d L k HL Hk Hout) as (tau & Htau & Hmoves).
     apply NNPP. intros Hne. apply Hmoves, turn_is_1. change (wave d k tau = RtoC 1).
     pose proof (coefficient_shifted tau k) as E.
     rewrite (coefficient_ext d _ f) in E by (intros; now apply Hfixed).
-    transitivity (wave d k tau * coefficient d f k / coefficient d f k)%C; [|rewrite <- E]; now field.
+    transitivity (wave d k tau * coefficient d f k / coefficient d f k)%C; [|rewrite <- E];
+      now field.
   Qed.
 
   Lemma frequencies_give_periods L tau : frequencies_in d L f -> period d L tau -> fixed_by tau f.
   Proof.
     intros Hfrequencies Htau x. pose proof (shifted_continuous tau).
     set (g y := (shifted f tau y - f y)%C).
-    enough (E : g x = RtoC 0) by (transitivity (g x + f x)%C; [unfold g, shifted | rewrite E]; ring).
+    enough (E : g x = RtoC 0)
+      by (transitivity (g x + f x)%C; [unfold g, shifted | rewrite E]; ring).
     destruct (periodic_values d g x) as (y & Hy & ->).
     { intros k y. unfold g. now rewrite shifted_periodic, Hperiodic. }
     apply (coefficients_determine d g); [unfold g; continuous | | exact Hy]. intros k Hk.

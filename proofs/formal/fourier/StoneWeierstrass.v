@@ -1,6 +1,6 @@
-(** A uniformly closed algebra of continuous functions on the cube holds every continuous function of
-    its members. An iteration gives absolute values, these give ramps, and ramps glue together the
-    slices of a function, one argument at a time. *)
+(** A uniformly closed algebra of continuous functions on the cube holds every continuous function
+    of its members. An iteration gives absolute values, these give ramps, and ramps glue together
+    the slices of a function, one argument at a time. *)
 
 From Coq Require Import Reals Lia Lra.
 From PCNN Require Import Model Sums Continuity Integral.
@@ -97,11 +97,13 @@ Section ClosedAlgebra.
     assert (A ramp) by (unfold ramp; auto 6 using member_minus, member_relu).
     exists (fun x => g x + ramp x * (g' x - g x)). split; [auto using member_minus|].
     intros x Hx Hhx. specialize (Hbelow x Hx). specialize (Hnear x Hx).
-    assert (E : delta * ramp x = relu (h x - (a - delta)) - relu (h x - a)) by (unfold ramp; field; lra).
+    assert (E : delta * ramp x = relu (h x - (a - delta)) - relu (h x - a))
+      by (unfold ramp; field; lra).
     destruct (Rle_lt_dec (h x) (a - delta)); [|destruct (Rle_lt_dec (h x) a)].
     - rewrite !relu_kill in E by lra. replace (ramp x) with 0 by nra.
       rewrite Rmult_0_l, Rplus_0_r. apply Hbelow. lra.
-    - rewrite relu_pass, relu_kill in E by lra. assert (0 <= ramp x <= 1) by (clear Hbelow Hnear; nra).
+    - rewrite relu_pass, relu_kill in E by lra.
+      assert (0 <= ramp x <= 1) by (clear Hbelow Hnear; nra).
       assert (Hboth : Rabs (f x - g x) <= eps /\ Rabs (f x - g' x) <= eps) by lra.
       rewrite !Rcomplements.Rabs_le_between in *. clear E Hbelow Hnear. nra.
     - rewrite !relu_pass in E by lra. replace (ramp x) with 1 by nra.
@@ -112,17 +114,20 @@ Section ClosedAlgebra.
     forall G, continuous_in m G -> A (fun x => G (h x)).
   Proof.
     induction m as [|m IH]; intros Hh G HG.
-    { apply (member_ext _ _ (const (G (fun _ => 0)))). intros x. apply (continuous_in_reads 0 G _ _ HG). lia. }
+    { apply (member_ext _ _ (const (G (fun _ => 0)))). intros x.
+      apply (continuous_in_reads 0 G _ _ HG). lia. }
     assert (Hcontinuous : forall j, (j < S m)%nat -> continuous_in d (fun x => h x j))
       by (intros; now apply HA, Hh).
     apply (member_limit d A HA); [now apply (continuous_in_compose d (S m))|]. intros eps Heps.
-    assert (exists B, forall x, unit_cube d x -> box (S m) (fun _ => - B) (fun _ => B) (h x)) as [B HB].
+    assert (exists B, forall x, unit_cube d x ->
+      box (S m) (fun _ => - B) (fun _ => B) (h x)) as [B HB].
     { destruct (continuous_in_bounded d (fun _ => 0) (fun _ => 1) (fun x => norm_1 (S m) (h x)))
         as (B & _ & HB); [apply (continuous_in_sum d (S m) (fun j x => Rabs (h x j))); continuous|].
       exists B. intros x Hx%HB j Hj%(entry_le_norm_1 (S m) (h x)). split_Rabs; lra. }
     destruct (continuous_in_uniformly (S m) (fun _ => - B) (fun _ => B) G eps HG Heps)
       as (delta & Hdelta & Hnear).
-    assert (Hslice : forall a, A (fun x => slice G m a (h x))) by (intros; apply IH; [auto | continuous]).
+    assert (Hslice : forall a, A (fun x => slice G m a (h x)))
+      by (intros; apply IH; [auto | continuous]).
     assert (Hclose : forall a x, unit_cube d x -> a - delta / 2 <= h x m <= a + delta / 2 ->
                      Rabs (G (h x) - slice G m a (h x)) <= eps).
     { intros a x Hx Ha. rewrite Rabs_minus_sym. apply Rlt_le, Hnear; [now apply HB|].

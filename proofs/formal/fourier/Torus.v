@@ -22,7 +22,8 @@ Proof. intros Hg Htau x. unfold ridge. rewrite phase_shift. now apply integer_sh
 Lemma ridge_periodic {B} d (g : R -> B) u : (forall t, g (t + 1) = g t) -> periodic (ridge d g u).
 Proof. intros Hg k. apply ridge_fixed, phase_integer. exact Hg. Qed.
 
-Lemma periodic_values {B} d (f : vector -> B) x : periodic f -> exists y, unit_cube d y /\ f x = f y.
+Lemma periodic_values {B} d (f : vector -> B) x :
+  periodic f -> exists y, unit_cube d y /\ f x = f y.
 Proof.
   intros Hf. exists (fun i => frac_part (x i)). split.
   - intros i _. pose proof (base_fp (x i)). lra.
@@ -53,7 +54,8 @@ Section Circle.
 
   Lemma RInt_periods a n : RInt g a (IZR n + a) = IZR n * RInt g 0 1 :> R.
   Proof.
-    assert (Hstep : forall m, RInt g a (IZR (Z.succ m) + a) = RInt g a (IZR m + a) + RInt g 0 1 :> R).
+    assert (Hstep :
+      forall m, RInt g a (IZR (Z.succ m) + a) = RInt g a (IZR m + a) + RInt g 0 1 :> R).
     { intros m. rewrite <- (RInt_one_period (IZR m + a)), <- RInt_split, succ_IZR by assumption.
       f_equal. ring. }
     induction n as [|n IH|n IH] using Z.peano_ind.
@@ -87,21 +89,24 @@ End Circle.
 Lemma slice_shift f k t s x tau :
   slice f k (t + s) (fun i => x i + tau i) = f (fun i => set_cell x k t i + set_cell tau k s i).
 Proof.
-  apply (f_equal f), functional_extensionality. intros i. unfold set_cell. now destruct (i =? k)%nat.
+  apply (f_equal f), functional_extensionality. intros i. unfold set_cell.
+  now destruct (i =? k)%nat.
 Qed.
 
 Lemma slice_periodic f k t m l x : periodic f ->
   slice f k (t + IZR m) (fun i => x i + IZR (l i)) = slice f k t x.
 Proof.
   intros Hf. rewrite slice_shift. unfold slice. rewrite <- (Hf (set_cell l k m) (set_cell x k t)).
-  apply (f_equal f), functional_extensionality. intros i. unfold set_cell. now destruct (i =? k)%nat.
+  apply (f_equal f), functional_extensionality. intros i. unfold set_cell.
+  now destruct (i =? k)%nat.
 Qed.
 
 Theorem integral_shift d tau : forall f, continuous_in d f -> periodic f ->
   integral d (fun x => f (fun i => x i + tau i)) = integral d f.
 Proof.
   induction d as [|k IH]; intros f Hf Hperiodic; [apply (continuous_in_reads 0 f _ _ Hf); lia|].
-  rewrite !integral_S, <- (RInt_winding (fun t => integral k (slice f k t))) with (n := 1%Z) (a := tau k).
+  rewrite !integral_S, <- (RInt_winding (fun t => integral k (slice f k t)))
+    with (n := 1%Z) (a := tau k).
   - apply RInt_unit_ext. intros t _. rewrite Rmult_1_l, <- (IH (slice f k (t + tau k))).
     + apply integral_ext. intros x _. rewrite slice_shift.
       apply (f_equal f), functional_extensionality. intros i. f_equal.
@@ -109,7 +114,8 @@ Proof.
     + continuous.
     + intros l x. rewrite <- (Rplus_0_r (t + tau k)) at 1. now apply slice_periodic.
   - now apply slices_continuous.
-  - intros t. apply integral_ext. intros x _. rewrite <- (slice_periodic f k t 1 origin x Hperiodic).
+  - intros t. apply integral_ext. intros x _.
+    rewrite <- (slice_periodic f k t 1 origin x Hperiodic).
     f_equal. apply functional_extensionality. intros i. symmetry. apply Rplus_0_r.
   - discriminate.
 Qed.

@@ -56,10 +56,12 @@ Section Totals.
   Lemma total_incl K : forall K', NoDup K -> incl K K' -> total a K <= total a K'.
   Proof.
     induction K as [|k K IH]; intros K' Hdistinct Hincl.
-    { clear Hincl. induction K' as [|k K' IH]; [lra|]. rewrite total_cons. specialize (Hnonneg k). lra. }
+    { clear Hincl. induction K' as [|k K' IH]; [lra|]. rewrite total_cons. specialize (Hnonneg k).
+      lra. }
     apply NoDup_cons_iff in Hdistinct as [Hnew Hdistinct].
     destruct (in_split k K') as (before & after & ->); [apply Hincl, in_eq|].
-    enough (H : total a K <= total a (before ++ after)) by (rewrite total_app, !total_cons in *; lra).
+    enough (H : total a K <= total a (before ++ after))
+      by (rewrite total_app, !total_cons in *; lra).
     apply IH; [exact Hdistinct|]. intros j Hj.
     destruct (in_elt_inv _ _ _ _ (Hincl j (in_cons _ _ _ Hj))) as [->|]; easy.
   Qed.
@@ -71,7 +73,8 @@ Section Sums.
   Lemma sums_to_upper s K : sums_to P a s -> finite_subset P K -> total a K <= s.
   Proof. intros [H _] HK. apply H. now exists K. Qed.
 
-  Lemma sums_to_least s b : sums_to P a s -> (forall K, finite_subset P K -> total a K <= b) -> s <= b.
+  Lemma sums_to_least s b :
+    sums_to P a s -> (forall K, finite_subset P K -> total a K <= b) -> s <= b.
   Proof. intros [_ H] Hb. apply H. intros part (K & HK & ->). auto. Qed.
 
   Lemma sums_to_intro s : (forall K, finite_subset P K -> total a K <= s) ->
@@ -89,7 +92,8 @@ Section Sums.
     apply (sums_to_least s _ Hs). intros K HK. apply Rnot_lt_le. eauto.
   Qed.
 
-  Lemma bounded_series b : (forall K, finite_subset P K -> total a K <= b) -> exists s, sums_to P a s.
+  Lemma bounded_series b :
+    (forall K, finite_subset P K -> total a K <= b) -> exists s, sums_to P a s.
   Proof.
     intros Hb.
     destruct (completeness (fun part => exists K, finite_subset P K /\ part = total a K)) as [s Hs].
@@ -106,7 +110,8 @@ Section Sums.
   Proof.
     intros Hnonneg Hcore Hzero. apply sums_to_intro; [|exists core; split; [exact Hcore | lra]].
     intros K HK.
-    destruct (total_partition a P (fun k => In k core) K HK) as (inner & rest & Hinner & [_ Hrest] & ->).
+    destruct (total_partition a P (fun k => In k core) K HK) as
+      (inner & rest & Hinner & [_ Hrest] & ->).
     assert (total a inner <= total a core)
       by (apply total_incl; [exact Hnonneg | apply Hinner | now intros k []%Hinner]).
     enough (total a rest = 0) by lra. induction rest as [|k rest IH]; [reflexivity|].

@@ -47,7 +47,9 @@ Proof.
 Qed.
 
 Theorem no_reading_saves_impossibility : ~ theorem_3_2_6.
-Proof. intros [H|H]; [exact (tent_refutes_impossibility H) | exact (wide_tent_refutes_impossibility H)]. Qed.
+Proof.
+  intros [H|H]; [exact (tent_refutes_impossibility H) | exact (wide_tent_refutes_impossibility H)].
+Qed.
 
 Lemma second_axis_outside n : strict_cnn 3 2 n -> ~ network_lattice n (axis 1).
 Proof.
@@ -70,7 +72,8 @@ Proof.
   intros H. pose proof second_coordinate_network_strict as Hstrict.
   apply (second_axis_outside _ Hstrict), (coordinate_has_its_axis 3); [lia|]. intros k Hk Hout.
   rewrite <- (H 3%nat 2%nat second_coordinate_network) with (k := k) by auto.
-  apply coefficient_ext. intros x Hx. unfold as_complex. now rewrite second_coordinate_network_output.
+  apply coefficient_ext. intros x Hx. unfold as_complex.
+  now rewrite second_coordinate_network_output.
 Qed.
 
 (** exp(2 pi i x / 2) changes sign from x = 0 to x = 1. *)
@@ -78,7 +81,8 @@ Theorem half_frequency_is_not_periodic : ~ lemma_3_2_2.
 Proof.
   intros H. destruct (H 1%nat (fun _ => / 2) turn turn_on_circle) as [Hperiodic|Hinteger].
   - exists O. split; [lia | lra].
-  - specialize (Hperiodic (fun _ => 1%Z) (fun _ => 0)). unfold dot in Hperiodic. cbn [sum] in Hperiodic.
+  - specialize (Hperiodic (fun _ => 1%Z) (fun _ => 0)). unfold dot in Hperiodic.
+    cbn [sum] in Hperiodic.
     rewrite !Rplus_0_l, Rmult_0_r, Rmult_1_r, <- (Rplus_0_l (/ 2)), turn_half, turn_0 in Hperiodic.
     injection Hperiodic. lra.
   - destruct (Hinteger 1%Z O) as [z Hz]; [|lia|].
@@ -91,8 +95,10 @@ Qed.
 Theorem ridges_are_within_reach : ridge_functions -> no_ridge_is_out_of_reach.
 Proof.
   intros Hridges d s u phi eps Hs Hphi Heps.
-  destruct (Hridges d s u phi (fun _ => 0) (fun _ => 1) Hs Hphi (sqrt (eps / 2))) as (n & Hn & Hclose);
+  destruct (Hridges d s u phi (fun _ => 0) (fun _ => 1) Hs Hphi (sqrt (eps / 2))) as
+    (n & Hn & Hclose);
     [apply sqrt_lt_R0; lra|].
-  exists n. split; [exact Hn|]. apply Rle_lt_trans with (sqrt (eps / 2) ^ 2); [|rewrite pow2_sqrt; lra].
+  exists n. split; [exact Hn|].
+  apply Rle_lt_trans with (sqrt (eps / 2) ^ 2); [|rewrite pow2_sqrt; lra].
   apply squared_distance_le; [apply continuous_in_apply; continuous | continuous | exact Hclose].
 Qed.

@@ -31,7 +31,8 @@ Lemma example_is_wave_sum d :
 Proof.
   change four_frequencies with
     (map (fun m => planar (m * 1) (m * 2)) [1; -1 * 1; 2; -1 * 2]%Z).
-  apply functional_extensionality. intros x. cbn [map wave_sum fold_right]. rewrite <- !times_planar.
+  apply functional_extensionality. intros x. cbn [map wave_sum fold_right].
+  rewrite <- !times_planar.
   unfold as_complex, example_target, example_profile, wave, ridge. rewrite !phase_times, !mult_IZR.
   generalize (phase d (planar 1 2) x). intros t.
   replace (-1 * 1 * t) with (- (1 * t)) by ring. replace (-1 * 2 * t) with (- (2 * t)) by ring.
@@ -60,8 +61,11 @@ Section Example.
     apply (coefficient_wave_sum d (fun _ => RtoC (1 / 2))), four_frequencies_distinct.
   Qed.
 
-  Lemma example_other_coefficient k : in_Zd d k -> ~ In k four_frequencies -> coefficient d f k = RtoC 0.
-  Proof. rewrite example_is_wave_sum. apply coefficient_wave_sum_outside, four_frequencies_distinct. Qed.
+  Lemma example_other_coefficient k :
+    in_Zd d k -> ~ In k four_frequencies -> coefficient d f k = RtoC 0.
+  Proof.
+    rewrite example_is_wave_sum. apply coefficient_wave_sum_outside, four_frequencies_distinct.
+  Qed.
 
   Lemma example_support k : support d f k <-> In k four_frequencies.
   Proof.
@@ -76,7 +80,8 @@ Section Example.
     sums_to P (energy d f) 1.
   Proof.
     intros HP Hfour. replace 1 with (total (energy d f) four_frequencies).
-    - apply sums_to_finite; [intros; apply abs2_nonneg | split; [apply four_frequencies_distinct | exact Hfour] |].
+    - apply sums_to_finite;
+        [intros; apply abs2_nonneg | split; [apply four_frequencies_distinct | exact Hfour] |].
       intros k Hk Hout. unfold energy. rewrite example_other_coefficient, abs2_real by auto. ring.
     - unfold total, energy. cbn [fold_right four_frequencies].
       rewrite !example_coefficient, abs2_real by (cbn [In four_frequencies]; auto). field.
@@ -111,9 +116,11 @@ Qed.
 Theorem networks_reach_the_example : no_ridge_is_out_of_reach -> example_3_3_repaired.
 Proof.
   intros Hreach d s eps Hs Heps.
-  destruct (Hreach d s (fun i => IZR (planar 1 2 i)) _ _ Hs example_profile_continuous (pow_lt _ 2 Heps))
+  destruct (Hreach d s (fun i => IZR (planar 1 2 i)) _ _ Hs example_profile_continuous
+    (pow_lt _ 2 Heps))
     as (n & Hn & Hclose).
-  exists n. split; [exact Hn|]. split; [apply (strict_network_lattice d s); [lia | exact Hn] | exact Hclose].
+  exists n. split; [exact Hn|].
+  split; [apply (strict_network_lattice d s); [lia | exact Hn] | exact Hclose].
 Qed.
 
 Theorem example_is_no_counterexample : example_3_3_repaired -> ~ example_3_3.
