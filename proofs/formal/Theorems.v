@@ -132,13 +132,79 @@ Proof. exact LinearVariables.few_directions_are_approximable. Qed.
 
 (** * Fourier analysis and the impossibility theorem *)
 
-From PCNN Require Impossibility.
+From PCNN Require Import FourierClaims.
+From PCNN Require Impossibility Parseval Shifts LatticeBound TwoCosines.
 
 Theorem tent_is_a_network_holds : tent_is_a_network.
 Proof. exact Impossibility.tent_network_computes_tent. Qed.
 
 Theorem impossibility_as_printed_fails : ~ impossibility_as_printed.
 Proof. exact Impossibility.tent_refutes_impossibility. Qed.
+
+Theorem parseval_holds : parseval.
+Proof. exact Parseval.parseval_identity. Qed.
+
+Theorem lemma_3_2_2_fails : ~ lemma_3_2_2.
+Proof. exact Impossibility.half_frequency_is_not_periodic. Qed.
+
+Theorem lemma_3_2_2_repaired_holds : lemma_3_2_2_repaired.
+Proof. exact Shifts.ridge_spectrum. Qed.
+
+Theorem lemma_3_2_3_holds : lemma_3_2_3.
+Proof. exact LatticeBound.multiples_of_a_member. Qed.
+
+Theorem lemma_3_2_5_holds : lemma_3_2_5.
+Proof. exact LatticeBound.activation_keeps_frequencies. Qed.
+
+Theorem shift_criterion_holds : shift_criterion.
+Proof. exact Shifts.periods_tell_frequencies. Qed.
+
+Theorem projection_bound_holds : projection_bound.
+Proof. exact Parseval.projection_is_nearest. Qed.
+
+Theorem theorem_B_holds : theorem_B.
+Proof. exact LatticeBound.lattice_bound. Qed.
+
+Theorem output_spectrum_fails : ~ output_spectrum.
+Proof. exact Impossibility.second_coordinate_refutes_spectrum. Qed.
+
+Theorem output_spectrum_repaired_holds : output_spectrum_repaired.
+Proof. exact LatticeBound.fourier_features_keep_frequencies. Qed.
+
+Theorem theorem_3_2_6_fails : ~ theorem_3_2_6.
+Proof. exact Impossibility.no_reading_saves_impossibility. Qed.
+
+Theorem lemma_3_2_7_fails : ~ lemma_3_2_7.
+Proof. exact Impossibility.turned_tent_refutes_lattice_bound. Qed.
+
+Theorem lemma_3_2_7_repaired_holds : lemma_3_2_7_repaired.
+Proof. exact LatticeBound.encoded_ridge_bound. Qed.
+
+Theorem example_3_3_support_fails : ~ example_3_3_support.
+Proof. exact TwoCosines.printed_support_misses_a_frequency. Qed.
+
+Theorem example_3_3_support_repaired_holds : example_3_3_support_repaired.
+Proof. exact TwoCosines.example_has_four_frequencies. Qed.
+
+Theorem example_3_3_distance_holds : example_3_3_distance.
+Proof. exact TwoCosines.example_is_far_from_H. Qed.
+
+From PCNN Require Factorization LinearVariables Boundary.
+
+Theorem no_ridge_is_out_of_reach_holds : no_ridge_is_out_of_reach.
+Proof.
+  exact (Impossibility.ridges_are_within_reach
+           (LinearVariables.ridges_are_approximable Factorization.short_factors)).
+Qed.
+
+Theorem theorem_3_2_6_repaired_holds : theorem_3_2_6_repaired.
+Proof. exact (LatticeBound.two_obstructions Boundary.bump_is_missed). Qed.
+
+Theorem example_3_3_repaired_holds : example_3_3_repaired.
+Proof. exact (TwoCosines.networks_reach_the_example no_ridge_is_out_of_reach_holds). Qed.
+
+Theorem example_3_3_fails : ~ example_3_3.
+Proof. exact (TwoCosines.example_is_no_counterexample example_3_3_repaired_holds). Qed.
 
 (** * Depth, and the true limits *)
 

@@ -105,7 +105,8 @@ Proof.
   enough (H : real_in_H 2 diagonals (fun x => diagonal_features x j))
     by (split; [apply H | now apply in_H_gives_frequencies]).
   destruct j as [|[|[|[|j]]]]; [| | | |lia]; unfold diagonal_features, cells; cbn [nth];
-    (apply cos_in_H || apply sin_in_H); try exact HL; apply generator_generated; cbn; auto.
+    [apply cos_in_H | apply sin_in_H | apply cos_in_H | apply sin_in_H];
+    try exact HL; apply generator_generated; cbn; auto.
 Qed.
 
 Example example_direction_has_order_2 : has_order diagonals (planar 1 2) 2.

@@ -23,9 +23,6 @@ Proof.
   intros Hz. apply Rnot_le_lt. unfold abs2, Re, Im. intros H. apply Hz. by_parts; nra.
 Qed.
 
-Lemma abs2_zero z : abs2 z <= 0 -> z = RtoC 0.
-Proof. intros H. apply NNPP. intros Hz%abs2_positive. lra. Qed.
-
 Lemma abs2_mult z w : abs2 (z * w)%C = abs2 z * abs2 w.
 Proof. open_abs2. ring. Qed.
 
