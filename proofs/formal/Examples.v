@@ -150,3 +150,5 @@ Qed.
 End Approximation.
 
 (** * Fourier analysis *)
+
+From PCNN Require FourierExamples.

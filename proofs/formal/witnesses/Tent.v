@@ -105,7 +105,7 @@ Section Width3.
   Let x3 := x 2%nat.
   Let mixed := [2 * x1 + x2 + x3; x1 + 2 * x2 + x3; x1 + x2 + 2 * x3].
 
-  Let ranges : 0 <= x 0%nat <= 1 /\ 0 <= x 1%nat <= 1 /\ 0 <= x 2%nat <= 1.
+  Local Lemma ranges : 0 <= x 0%nat <= 1 /\ 0 <= x 1%nat <= 1 /\ 0 <= x 2%nat <= 1.
   Proof. repeat split; apply Hx; lia. Qed.
 
   Lemma second_coordinate_network_output : output 3 second_coordinate_network x = x2.
