@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from symbolic_pcnn.cli.command import Command, Json
+from symbolic_pcnn.cli.networks import NETWORK_FILE, load_network
 from symbolic_pcnn.errors import InputError
 
 commands = typer.Typer()
@@ -15,14 +16,16 @@ commands = typer.Typer()
 
 @commands.command(cls=Command, short_help="Find a boundary point that is no worse (Theorem D).")
 def boundary(
-    file: Annotated[Path, typer.Argument(help="A certificate. Its claim is not used.")],
+    file: Annotated[Path, typer.Argument(help=NETWORK_FILE)],
     point: Annotated[str, typer.Option(metavar="LIST", help="A point of the box, or a file.")],
     minimum: Annotated[
         bool, typer.Option("--min", help="Find a value that is no larger, not no smaller.")
     ] = False,
     box: Annotated[
         list[str] | None,
-        typer.Option(metavar="LO,HI", help="Once, or once for each coordinate.  [default: FILE's]"),
+        typer.Option(
+            metavar="LO,HI", help="Once, or for each coordinate.  [default: FILE's, or 0,1]"
+        ),
     ] = None,
     json: Json = False,
 ) -> None:
@@ -36,15 +39,16 @@ def boundary(
     """
     from symbolic_pcnn.lists.values import as_rows, list_text
     from symbolic_pcnn.networks.certificate import Certificate
+    from symbolic_pcnn.networks.certificate_file import holds_weights_only
     from symbolic_pcnn.report.boundary import show_boundary
     from symbolic_pcnn.theorems.boundary import boundary_point
 
-    certificate = Certificate.load(file)
+    certificate = None if holds_weights_only(file) else Certificate.load(file)
+    network = certificate.network if certificate else load_network(file)
+    own_box = certificate.box if certificate else (0, 1)
     intervals = [row for argument in box or [] for row in as_rows(list_text(argument))]
     extreme = "min" if minimum else "max"
-    witness = boundary_point(
-        certificate.network, list_text(point), intervals if box else certificate.box, extreme
-    )
+    witness = boundary_point(network, list_text(point), intervals if box else own_box, extreme)
     show_boundary(witness, json)
 
 

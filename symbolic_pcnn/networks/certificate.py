@@ -6,26 +6,24 @@ import json
 import warnings
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import sympy as sp
 
 from symbolic_pcnn.checker import reader
 from symbolic_pcnn.checker.claim import ErrorClaim
-from symbolic_pcnn.errors import CertificateError, InputError, LimitError
+from symbolic_pcnn.errors import InputError
 from symbolic_pcnn.exact import excerpt, rational_text, to_fmpq
 from symbolic_pcnn.files import PathLike, write_whole
 from symbolic_pcnn.functions.ridge import Ridge
 from symbolic_pcnn.networks.box import Box, as_box
-from symbolic_pcnn.networks.layers import Bias, Layer
+from symbolic_pcnn.networks.certificate_file import claim_in_file, claim_in_text
+from symbolic_pcnn.networks.layers import Layer
 from symbolic_pcnn.networks.network import PeriodicCNN
 from symbolic_pcnn.symbolic.numbers import to_rational, to_sympy
 
 if TYPE_CHECKING:
     from symbolic_pcnn.exchange.export import Measurement
-
-MAX_FILE_BYTES = 200_000_000
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -64,11 +62,7 @@ class Certificate:
 
     @classmethod
     def from_claim(cls, claim: ErrorClaim) -> Certificate:
-        layers = [
-            (list(map(to_sympy, layer.taps)), Bias(layer.fill, layer.at))
-            for layer in claim.network.layers
-        ]
-        network = PeriodicCNN(layers, claim.network.readout, claim.network.s)
+        network = PeriodicCNN.from_rational(claim.network)
         certificate = cls.__new__(cls)
         vars(certificate).update(
             target=Ridge(claim.formula, claim.directions),
@@ -82,25 +76,11 @@ class Certificate:
     @classmethod
     def from_json(cls, text: str) -> Certificate:
         """Reads a certificate and validates its form. Its claim is not checked."""
-        try:
-            return cls.from_claim(reader.read_claim(text))
-        except LimitError:
-            raise
-        except InputError as error:
-            raise CertificateError(str(error)) from None
+        return cls.from_claim(claim_in_text(text))
 
     @classmethod
     def load(cls, path: PathLike) -> Certificate:
-        try:
-            if Path(path).stat().st_size > MAX_FILE_BYTES:
-                raise LimitError(f"the file is past the limit of {MAX_FILE_BYTES:,} bytes")
-            return cls.from_json(Path(path).read_text(encoding="utf-8-sig"))
-        except OSError as error:
-            raise CertificateError(f"{path}: {error.strerror}") from None
-        except UnicodeDecodeError:
-            raise CertificateError(f"{path}: a certificate is JSON text in UTF-8") from None
-        except InputError as error:
-            raise type(error)(f"{path}: {error}") from None
+        return cls.from_claim(claim_in_file(path))
 
     def to_json(self) -> str:
         """The file's text, with one line for each layer."""

@@ -3,19 +3,36 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import mpmath
 import sympy as sp
 from flint import fmpq
 
-from symbolic_pcnn.checker.network import RationalNetwork, Weights, filter_size, output, states
+from symbolic_pcnn.checker.network import (
+    MAX_WIDTH,
+    RationalNetwork,
+    Weights,
+    filter_size,
+    output,
+    states,
+)
 from symbolic_pcnn.errors import InputError, LimitError
 from symbolic_pcnn.exact import excerpt, to_fmpq, whole_number
+from symbolic_pcnn.files import PathLike
 from symbolic_pcnn.lists.values import as_vector
-from symbolic_pcnn.networks.layers import Layer, as_layer, as_weights, numeric_value, require_real
+from symbolic_pcnn.networks.certificate_file import claim_in_file, holds_weights_only
+from symbolic_pcnn.networks.layers import (
+    Bias,
+    Layer,
+    as_layer,
+    as_weights,
+    numeric_value,
+    require_real,
+)
 from symbolic_pcnn.symbolic.numbers import to_sympy
 
 if TYPE_CHECKING:
@@ -45,6 +62,8 @@ class PeriodicCNN:
     layers: tuple[Layer, ...]
     readout: tuple[sp.Expr, ...]
     s: int
+    note: str = field(default="", compare=False)
+    """For a network that was brought in, what was chosen or changed on the way."""
 
     def __init__(self, layers: Iterable[Any], readout: Any, s: int = 2) -> None:
         readout = as_vector(readout)
@@ -63,6 +82,42 @@ class PeriodicCNN:
         object.__setattr__(self, "layers", tuple(checked))
         object.__setattr__(self, "readout", readout)
         object.__setattr__(self, "s", s)
+
+    @classmethod
+    def from_torch(cls, module: Any, width: int) -> PeriodicCNN:
+        """The network that a `torch.nn.Module` computes on inputs of this width, exactly.
+
+        Its `note` says which s was chosen. What is no periodic CNN is refused by name.
+        """
+        from symbolic_pcnn.exchange.importing.from_torch import read_module
+
+        return cls._imported(*read_module(module, whole_number(width, "width", 2, MAX_WIDTH)))
+
+    @classmethod
+    def load(cls, path: PathLike) -> PeriodicCNN:
+        """The network in an ONNX model, a NumPy archive, a `.pt` export or a certificate."""
+        if not holds_weights_only(path):
+            return cls.from_rational(claim_in_file(path).network)
+        try:
+            return cls._imported(*_weights_reader(Path(path).suffix.lower())(Path(path)))
+        except OSError as error:
+            raise InputError(f"{path}: {error.strerror}") from None
+        except InputError as error:
+            raise type(error)(f"{path}: {error}") from None
+
+    @classmethod
+    def from_rational(cls, network: RationalNetwork) -> PeriodicCNN:
+        layers = [
+            (list(map(to_sympy, layer.taps)), Bias(layer.fill, layer.at))
+            for layer in network.layers
+        ]
+        return cls(layers, network.readout, network.s)
+
+    @classmethod
+    def _imported(cls, layers: Any, readout: Any, s: int, note: str) -> PeriodicCNN:
+        network = cls(layers, readout, s)
+        object.__setattr__(network, "note", note)
+        return network
 
     @property
     def width(self) -> int:
@@ -142,7 +197,8 @@ class PeriodicCNN:
         return onnx_model(self.to_numpy(dtype))
 
     def __repr__(self) -> str:
-        return f"<PeriodicCNN of width {self.width} and depth {self.depth}, s = {self.s}>"
+        size = self.note or f"s = {self.s}"
+        return f"<PeriodicCNN of width {self.width} and depth {self.depth}, {size}>"
 
     def _repr_latex_(self) -> str:
         return (
@@ -176,6 +232,16 @@ class PeriodicCNN:
             raise InputError(f"the point has {len(point)} entries, but the width is {self.width}")
         require_real(point)
         return point
+
+
+def _weights_reader(ending: str) -> Callable[[Path], Any]:
+    if ending == ".onnx":
+        from symbolic_pcnn.exchange.importing.from_onnx import read_onnx
+
+        return read_onnx
+    from symbolic_pcnn.exchange.importing.from_arrays import read_exported_module, read_npz
+
+    return read_npz if ending == ".npz" else read_exported_module
 
 
 def _multiplied_out(value: Any) -> sp.Expr:

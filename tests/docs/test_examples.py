@@ -5,13 +5,16 @@
   A command must succeed unless `$ echo $?` and its status follow it.
 - A block opened with `python title="name.py"` (or any language) is saved under that name.
 - A `python` block with no title is run.
+- After a line `<!-- needs: torch coqc -->`, the page is skipped without those modules or programs.
 """
 
 import doctest
 import re
 import shlex
+import shutil
 import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -19,6 +22,7 @@ import pytest
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r'^```(\w+)(?: title="([^"]+)")?\n(.*?)^```$', re.MULTILINE | re.DOTALL)
+NEEDS = re.compile(r"<!-- needs: (.*?) -->")
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 
 
@@ -65,7 +69,12 @@ def test_examples_print_what_the_page_shows(page, pcnn, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("COLUMNS", "80")
     names = {}
-    for language, title, text in BLOCK.findall(page.read_text(encoding="utf-8")):
+    content = page.read_text(encoding="utf-8")
+    for block in BLOCK.finditer(content):
+        language, title, text = block.groups()
+        for need in " ".join(NEEDS.findall(content, 0, block.start())).split():
+            if not (shutil.which(need) or find_spec(need)):
+                pytest.skip(f"the rest of the page needs {need}")
         if title:
             Path(title).parent.mkdir(parents=True, exist_ok=True)
             Path(title).write_text(text, encoding="utf-8")

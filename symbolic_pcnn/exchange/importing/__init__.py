@@ -1,0 +1,1 @@
+"""Reads networks that were made elsewhere. What is read is then judged like any other."""
