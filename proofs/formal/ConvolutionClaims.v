@@ -10,7 +10,8 @@ Open Scope R_scope.
 (** * Filters and their matrices *)
 
 (** A filter of the paper's class: s + 1 taps, of which none is 0. *)
-Definition strict_filter (s : nat) (w : taps) : Prop := length w = (s + 1)%nat /\ ~ In 0 w.
+Definition strict_filter (s : nat) (w : taps) : Prop :=
+  length w = (s + 1)%nat /\ ~ In 0 w.
 
 (** Entry (i, j) of the matrix C(w): what the filter makes of the j-th unit vector, in cell i. *)
 Definition circulant (d : nat) (w : taps) (i j : nat) : R :=

@@ -73,9 +73,12 @@ Example width_2_loses_the_input : step 2 (two_cells 2 1 1 1) ([1; 1], two_cells 
 Proof. apply relu_kill. unfold convolve, two_cells. simpl. lra. Qed.
 
 Example width_6_breaks_form_5 : ~ form_5 6 2 (two_cells 6 3 9 0).
-Proof. intros H. specialize (H 3%nat ltac:(lia) ltac:(lia)). unfold two_cells in H. simpl in H. lra. Qed.
+Proof.
+  intros H. specialize (H 3%nat ltac:(lia) ltac:(lia)). unfold two_cells in H. simpl in H. lra.
+Qed.
 
-Example centre_is_not_on_the_boundary d : ~ on_boundary d (fun _ => 0) (fun _ => 1) (fun _ => 1 / 2).
+Example centre_is_not_on_the_boundary d :
+  ~ on_boundary d (fun _ => 0) (fun _ => 1) (fun _ => 1 / 2).
 Proof. intros (_ & i & _ & H). lra. Qed.
 
 Example strict_class_is_not_empty d s : (1 <= d)%nat -> exists n, strict_cnn d s n.

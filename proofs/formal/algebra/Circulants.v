@@ -11,7 +11,8 @@ Ltac no_zero_tap := split; [reflexivity | simpl; lra].
 
 Theorem plain_sum_does_not_wrap : ~ eq_2.
 Proof.
-  intros H. specialize (H 3%nat 2%nat [1; 1; 1] (unit_vector 2) O ltac:(lia) ltac:(no_zero_tap) ltac:(lia)).
+  intros H.
+  specialize (H 3%nat 2%nat [1; 1; 1] (unit_vector 2) O ltac:(lia) ltac:(no_zero_tap) ltac:(lia)).
   unfold convolve, unit_vector in H. simpl in H. lra.
 Qed.
 
@@ -37,7 +38,8 @@ Theorem product_modulo_circle : eq_2_repaired.
 Proof.
   intros d Hd. split; [intros; now apply behind_is_difference|].
   intros w p. induction w as [|a w [q IH]].
-  - exists []. intros z. rewrite (sum_zero d (fun i => convolve _ _ _ _ * _)), polynomial_nil; [ring|].
+  - exists []. intros z.
+    rewrite (sum_zero d (fun i => convolve _ _ _ _ * _)), polynomial_nil; [ring|].
     intros. apply Rmult_0_l.
   - exists (convolve d w p (d - 1)%nat :: q). intros z. rewrite !polynomial_cons.
     rewrite (sum_ext d (fun i => convolve _ _ _ _ * _)
@@ -58,7 +60,8 @@ Qed.
 Lemma circulant_entry d w i j : (length w <= S d)%nat -> (i < d)%nat -> (j < d)%nat ->
   circulant d w i j = nth (behind d i j) w 0 + (if (behind d i j =? 0)%nat then nth d w 0 else 0).
 Proof.
-  intros Hw Hi Hj. change (circulant d w i j) with (weigh w (fun k => unit_vector j (behind d i k))).
+  intros Hw Hi Hj.
+  change (circulant d w i j) with (weigh w (fun k => unit_vector j (behind d i k))).
   rewrite (weigh_pad _ _ _ Hw). cbn [sum]. pose proof (behind_cases d i j Hi). f_equal.
   - rewrite (sum_single d (behind d i j)), behind_involutive, unit_vector_same; try lia; [ring|].
     intros k Hk Hother. rewrite unit_vector_other; [ring|]. pose proof (behind_cases d i k Hi). lia.
@@ -72,7 +75,8 @@ Proof.
     [rewrite E, Nat.mod_same | rewrite Nat.mod_small]; lia.
 Qed.
 
-Lemma behind_next d i j : (i < d)%nat -> (j < d)%nat -> behind d (S i mod d) (S j mod d) = behind d i j.
+Lemma behind_next d i j :
+  (i < d)%nat -> (j < d)%nat -> behind d (S i mod d) (S j mod d) = behind d i j.
 Proof.
   intros Hi Hj. pose proof (behind_cases d i j Hi).
   destruct (next_cell d i Hi) as [[? ->]|[? ->]], (next_cell d j Hj) as [[? ->]|[? ->]];

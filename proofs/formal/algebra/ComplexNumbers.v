@@ -15,7 +15,8 @@ Proof.
   destruct z as [x y]. replace (x, y) with (x + Ci * y)%C at 1
     by (apply injective_projections; simpl; ring).
   eapply Rle_trans; [apply Cmod_triangle|]. rewrite Cmod_mult, !Cmod_R.
-  replace (Cmod Ci) with 1; [simpl; lra|]. unfold Cmod. simpl. rewrite <- sqrt_1 at 1. f_equal. ring.
+  replace (Cmod Ci) with 1; [simpl; lra|]. unfold Cmod. simpl. rewrite <- sqrt_1 at 1.
+  f_equal. ring.
 Qed.
 
 Fixpoint complex_power (z : C) (n : nat) : C :=
@@ -40,7 +41,9 @@ Proof.
 Qed.
 
 Lemma Cmod_turn a : Cmod (turn a) = 1.
-Proof. unfold Cmod, turn. cbn [fst snd]. rewrite <- !Rsqr_pow2, Rplus_comm, sin2_cos2. apply sqrt_1. Qed.
+Proof.
+  unfold Cmod, turn. cbn [fst snd]. rewrite <- !Rsqr_pow2, Rplus_comm, sin2_cos2. apply sqrt_1.
+Qed.
 
 Lemma polar_form z : z <> RtoC 0 -> exists a, z = (Cmod z * turn a)%C.
 Proof.

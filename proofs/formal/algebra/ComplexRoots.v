@@ -44,7 +44,8 @@ Proof.
   intros z Hz. apply Rmin_Rgt in Hz as [Hone Hsmall].
   replace (horner p z - horner p y)%C with ((z - y) * horner q z)%C by (rewrite (Hq z); ring).
   assert (Cmod (horner q z) <= B).
-  { apply Hbound. replace z with (y + (z - y))%C by ring. pose proof (Cmod_triangle y (z - y)%C). lra. }
+  { apply Hbound. replace z with (y + (z - y))%C by ring.
+    pose proof (Cmod_triangle y (z - y)%C). lra. }
   rewrite Cmod_mult. replace eps with (eps / B * B) by (field; lra).
   pose proof (Cmod_ge_0 (z - y)%C). nra.
 Qed.
@@ -73,7 +74,8 @@ Lemma modulus_continuous p : continuous_in 2 (fun x => Cmod (horner p (x 0%nat, 
 Proof.
   intros y eps Heps. destruct (horner_continuous p (y 0%nat, y 1%nat) eps Heps) as (delta & ? & Hp).
   exists (delta / 2). split; [lra|]. intros z Hz.
-  specialize (Hp (z 0%nat, z 1%nat)). set (u := horner p (z _, _)) in *. set (v := horner p (y _, _)) in *.
+  specialize (Hp (z 0%nat, z 1%nat)). set (u := horner p (z _, _)) in *.
+  set (v := horner p (y _, _)) in *.
   assert (Cmod (u - v)%C < eps).
   { apply Hp. eapply Rle_lt_trans; [apply Cmod_le_parts|]. simpl.
     pose proof (Hz 0%nat ltac:(lia)). pose proof (Hz 1%nat ltac:(lia)). unfold Rminus in *. lra. }
@@ -81,7 +83,8 @@ Proof.
   rewrite Cplus_comm in Hv. replace (v + (u - v))%C with u in * by ring. apply Rabs_def1; lra.
 Qed.
 
-Lemma least_modulus p : ~ is_constant p -> exists y, forall z, Cmod (horner p y) <= Cmod (horner p z).
+Lemma least_modulus p :
+  ~ is_constant p -> exists y, forall z, Cmod (horner p y) <= Cmod (horner p z).
 Proof.
   intros Hp. destruct (constant_or_growing p) as [|Hgrowing]; [contradiction|].
   destruct (Hgrowing (Cmod (horner p 0))) as [r Hr]. pose proof (Rabs_pos r).
@@ -123,11 +126,13 @@ Lemma smaller_modulus p y : ~ is_constant p -> horner p y <> 0 ->
   exists z, Cmod (horner p z) < Cmod (horner p y).
 Proof.
   intros Hp Ha. destruct (lowest_term p y Hp) as (k & q & Hb & Hq).
-  set (a := horner p y) in *. pose proof (proj1 (Cmod_gt_0 _) Ha). pose proof (proj1 (Cmod_gt_0 _) Hb).
+  set (a := horner p y) in *. pose proof (proj1 (Cmod_gt_0 _) Ha).
+  pose proof (proj1 (Cmod_gt_0 _) Hb).
   destruct (horner_continuous q y (Cmod (horner q y))) as (delta & Hdelta & Hnear); [assumption|].
   set (b := horner q y) in *.
   assert (Hratio : 0 < Cmod a / Cmod b) by now apply Rdiv_lt_0_compat.
-  destruct (root_exists (- a / b)%C k) as [u Hu]; [apply Cmod_gt_0; now rewrite Cmod_div, Cmod_opp|].
+  destruct (root_exists (- a / b)%C k) as [u Hu];
+    [apply Cmod_gt_0; now rewrite Cmod_div, Cmod_opp|].
   destruct (small_step u delta Hdelta) as (t & Ht & Hsmall). exists (y + t * u)%C.
   specialize (Hnear (y + t * u)%C). rewrite Hq.
   replace (y + t * u - y)%C with (t * u)%C in * by ring. specialize (Hnear Hsmall).

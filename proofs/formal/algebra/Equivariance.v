@@ -14,10 +14,12 @@ Qed.
 
 Lemma translations_do_not_commute : ~ commutes_with_translations.
 Proof.
-  intros H. destruct (H 3%nat 2%nat averaging_network (fun _ => 0) (cells [1 / 2; 0; 0])) with (i := 1%nat)
+  intros H.
+  destruct (H 3%nat 2%nat averaging_network (fun _ => 0) (cells [1 / 2; 0; 0])) with (i := 1%nat)
     as [k E]; [lia | apply averaging_is_strict | intros i _; lra | | lia |].
   - intros [|[|[|i]]] Hi; [unfold cells; simpl; lra.. | lia].
-  - unfold averaging_network, features, step, convolve, cells in E. simpl in E. rewrite !relu_pass in E by lra.
+  - unfold averaging_network, features, step, convolve, cells in E. simpl in E.
+    rewrite !relu_pass in E by lra.
     assert (0 < k < 1)%Z by (split; apply lt_IZR; lra). lia.
 Qed.
 
@@ -25,11 +27,14 @@ Lemma cell_shifts_do_not_commute : ~ commutes_with_cell_shifts.
 Proof.
   intros H. specialize (H 3%nat 2%nat uneven_bias_network (fun _ => 1) ltac:(lia)
     (averaging_is_strict _ _) ltac:(intros i _; lra) O ltac:(lia)).
-  unfold uneven_bias_network, features, cyclic_shift, step, convolve, cells in H. simpl in H. rewrite !relu_pass in H; lra.
+  unfold uneven_bias_network, features, cyclic_shift, step, convolve, cells in H. simpl in H.
+  rewrite !relu_pass in H; lra.
 Qed.
 
 Theorem not_equivariant : ~ equivariance.
-Proof. intros [H|H]; [exact (translations_do_not_commute H) | exact (cell_shifts_do_not_commute H)]. Qed.
+Proof.
+  intros [H|H]; [exact (translations_do_not_commute H) | exact (cell_shifts_do_not_commute H)].
+Qed.
 
 Theorem constant_biases_commute : equivariance_repaired.
 Proof.

@@ -31,7 +31,8 @@ Qed.
 
 Lemma divide_quadratic (b c : R) n : forall W, (length W <= S (S n))%nat ->
   exists V (r0 r1 : R), (length V <= n)%nat /\ forall z : C,
-    horner (map RtoC W) z = (horner (map RtoC [c; b; 1%R]) z * horner (map RtoC V) z + r0 + r1 * z)%C.
+    horner (map RtoC W) z =
+      (horner (map RtoC [c; b; 1%R]) z * horner (map RtoC V) z + r0 + r1 * z)%C.
 Proof.
   induction n as [|n IH]; intros W HW.
   - exists [], (nth 0 W 0), (nth 1 W 0). split; [auto|]. intros z.
@@ -48,7 +49,7 @@ Proof.
   repeat split; auto. intros z. rewrite E, Ht, !polynomial_cons, polynomial_nil. ring.
 Qed.
 
-(** The remainder by (z - root)(z - conjugate) is real and linear, and vanishes off the real line. *)
+(** The remainder by (z - root)(z - conjugate) is real and linear, so it is 0. *)
 Lemma complex_root_splits W n x y : (length W <= S (S (S n)))%nat -> y <> 0 ->
   horner (map RtoC W) (x, y) = 0 -> splits W 2 n.
 Proof.
@@ -91,9 +92,11 @@ Proof.
   intros HW. destruct n as [|n]; [now apply splits_trivially|].
   destruct (small_factor W (S n) HW) as [(u & V & Hu & HV & E)|]; [|assumption].
   destruct (small_factor V n HV) as [(u' & v & Hu' & Hv & E') | (q & v & Hq & Hv & E')].
-  - exists (multiply_taps u u'), v. repeat split; [now apply (length_multiply_taps _ _ 1 1) | exact Hv |].
+  - exists (multiply_taps u u'), v.
+    repeat split; [now apply (length_multiply_taps _ _ 1 1) | exact Hv |].
     intros z. rewrite polynomial_multiply, E, E'. ring.
-  - exists q, (multiply_taps u v). repeat split; [exact Hq | now apply (length_multiply_taps _ _ 1 n) |].
+  - exists q, (multiply_taps u v).
+    repeat split; [exact Hq | now apply (length_multiply_taps _ _ 1 n) |].
     intros z. rewrite polynomial_multiply, E, E'. ring.
 Qed.
 

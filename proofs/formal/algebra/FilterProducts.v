@@ -38,7 +38,9 @@ Qed.
 
 Theorem constant_has_no_empty_factorization : ~ lemma_3_1_2.
 Proof.
-  intros H. destruct (H 2%nat O [2]) as ([|w ws] & [_ E] & Hcount); [lia | split; simpl; [reflexivity|lra] | |].
+  intros H.
+  destruct (H 2%nat O [2]) as ([|w ws] & [_ E] & Hcount);
+    [lia | split; simpl; [reflexivity|lra] | |].
   - specialize (E O). simpl in E. lra.
   - cbn [length] in Hcount. rewrite S_INR in Hcount. pose proof (pos_INR (length ws)).
     change (INR 0) with 0 in Hcount. lra.
@@ -60,9 +62,11 @@ Proof.
   destruct (packed_factors s (2 * h) h W) as (ws & Hcount & Hshort & E); [lia..|].
   replace (length W - 1)%nat with M in Hcount by lia.
   assert (Hfew : (length ws <= ceil_div M (s - 1))%nat).
-  { rewrite Hcount. apply ceil_div_least; [lia|]. pose proof (ceil_div_spec M (s - 1) ltac:(lia)). nia. }
+  { rewrite Hcount. apply ceil_div_least; [lia|].
+    pose proof (ceil_div_spec M (s - 1) ltac:(lia)). nia. }
   exists ws. repeat split; [exact Hshort | | | exact Hfew |].
   - apply polynomial_determines_taps. intros z. now rewrite polynomial_filter_products.
-  - replace (INR s - 1) with (INR (s - 1)) by (apply minus_INR; lia). apply ceil_div_below; [lia|exact Hfew].
+  - replace (INR s - 1) with (INR (s - 1)) by (apply minus_INR; lia).
+    apply ceil_div_below; [lia|exact Hfew].
   - intros [k Hk]. replace s with (2 * h)%nat by lia. now apply Nat.eq_le_incl.
 Qed.

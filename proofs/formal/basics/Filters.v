@@ -61,7 +61,9 @@ Qed.
 Definition weigh (w : taps) (f : nat -> R) : R := sum (length w) (fun k => nth k w 0 * f k).
 
 Lemma weigh_pad w f n : (length w <= n)%nat -> weigh w f = sum n (fun k => nth k w 0 * f k).
-Proof. intros H. symmetry. apply sum_pad; [exact H|]. intros. rewrite nth_overflow by lia. ring. Qed.
+Proof.
+  intros H. symmetry. apply sum_pad; [exact H|]. intros. rewrite nth_overflow by lia. ring.
+Qed.
 
 Lemma weigh_cons a w f : weigh (a :: w) f = a * f O + weigh w (fun k => f (S k)).
 Proof. apply sum_first. Qed.

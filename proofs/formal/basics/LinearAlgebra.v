@@ -43,7 +43,8 @@ Proof.
   rewrite <- E. change (fun k => A i k) with (A i). now field.
 Qed.
 
-(** A square matrix sends some v other than 0 to a multiple of y, by a factor that is not negative. *)
+(** A square matrix sends some v other than 0 to a multiple of y, by a factor that is not negative.
+    *)
 Lemma reach_multiple d (A : nat -> vector) (y : vector) : nonzero d y ->
   exists v c, nonzero d v /\ 0 <= c /\ forall i, (i < d)%nat -> dot d (A i) v = c * y i.
 Proof.
@@ -93,7 +94,8 @@ Theorem injective_filter_is_onto d w :
   forall y, exists x, forall i, (i < d)%nat -> convolve d w x i = y i.
 Proof.
   intros Hinjective y.
-  destruct (injective_is_onto d (fun i j => convolve d w (unit_vector j) i)) with (y := y) as [x Hx].
+  destruct (injective_is_onto d (fun i j => convolve d w (unit_vector j) i)) with (y := y)
+    as [x Hx].
   - intros v Hv. apply Hinjective. intros i Hi. rewrite convolve_as_dot by lia. now apply Hv.
   - exists x. intros i Hi. rewrite convolve_as_dot by lia. now apply Hx.
 Qed.

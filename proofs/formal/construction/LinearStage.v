@@ -1,7 +1,8 @@
 (** Steps 1 and 2 of the paper's proof: while all cells pass, layers are linear and compose. *)
 
 From Coq Require Import Reals List Lia Lra.
-From PCNN Require Import Model ConvolutionClaims ConstructionClaims Sums Convolution Filters FilterProducts.
+From PCNN Require Import Model ConvolutionClaims ConstructionClaims.
+From PCNN Require Import Sums Convolution Filters FilterProducts.
 Import ListNotations.
 Open Scope R_scope.
 
@@ -16,7 +17,8 @@ Section Width.
     intros z. now rewrite polynomial_multiply, polynomial_filter_product.
   Qed.
 
-  Lemma filter_is_bounded lo hi w : exists r, forall x i, box d lo hi x -> - r <= convolve d w x i <= r.
+  Lemma filter_is_bounded lo hi w :
+    exists r, forall x i, box d lo hi x -> - r <= convolve d w x i <= r.
   Proof.
     destruct (box_bounded d lo hi) as (r & _ & H). exists (taps_norm w * r). intros x i Hx.
     pose proof (convolve_bound d w x r i Hd (H x Hx)). split_Rabs; lra.
@@ -46,15 +48,19 @@ Section Width.
     induction ls as [|l ls IH]; intros x Hpass; [reflexivity|]. destruct Hpass as [Hfirst Hrest].
     etransitivity; [exact (IH _ Hrest)|]. cbn [fold_right].
     rewrite (step_ext d _ (fun j => convolve d (fst l) x j - snd l j)).
-    - unfold step. cbn [merge_layers fst snd]. rewrite convolve_minus, convolve_associative. f_equal. ring.
+    - unfold step. cbn [merge_layers fst snd].
+      rewrite convolve_minus, convolve_associative. f_equal. ring.
     - exact Hd.
     - intros j Hj. apply relu_pass. apply Hfirst in Hj. lra.
   Qed.
 
-  Lemma reversed_filter_reads_direction a x : convolve d (rev (map a (seq 0 d))) x (d - 1)%nat = dot d a x.
+  Lemma reversed_filter_reads_direction a x :
+    convolve d (rev (map a (seq 0 d))) x (d - 1)%nat = dot d a x.
   Proof.
-    fold (taps_of d a). unfold convolve, dot. rewrite rev_length, length_taps_of, <- (sum_reverse d (fun i => a i * x i)).
-    apply sum_ext. intros k Hk. rewrite rev_nth, length_taps_of, nth_taps_of, behind_le by (rewrite ?length_taps_of; lia).
+    fold (taps_of d a). unfold convolve, dot.
+    rewrite rev_length, length_taps_of, <- (sum_reverse d (fun i => a i * x i)).
+    apply sum_ext. intros k Hk.
+    rewrite rev_nth, length_taps_of, nth_taps_of, behind_le by (rewrite ?length_taps_of; lia).
     do 2 f_equal. lia.
   Qed.
 End Width.
@@ -68,5 +74,6 @@ Qed.
 Theorem last_row_is_direction : step_2.
 Proof.
   intros d a Hd W. split; [|now apply reversed_filter_reads_direction]. intros j Hj.
-  unfold circulant, W. rewrite reversed_filter_reads_direction, dot_comm by exact Hd. now apply dot_unit.
+  unfold circulant, W. rewrite reversed_filter_reads_direction, dot_comm by exact Hd.
+  now apply dot_unit.
 Qed.

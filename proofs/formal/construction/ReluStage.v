@@ -1,7 +1,8 @@
 (** Theorem 3.1.1 and Step 3 of the paper's proof: the order of terms, and nested ReLUs. *)
 
 From Coq Require Import Reals List Lia Lra Permutation Sorted.
-From PCNN Require Import Model Witnesses ConvolutionClaims ConstructionClaims Sums Convolution Circulants.
+From PCNN Require Import Model Witnesses ConvolutionClaims ConstructionClaims.
+From PCNN Require Import Sums Convolution Circulants.
 Import ListNotations.
 Open Scope R_scope.
 
@@ -21,7 +22,8 @@ Proof. intros Hw. assert (w * (b / w) = b) by (field; lra). split; nra. Qed.
 Theorem positive_weights_keep_order : theorem_3_1_1_repaired.
 Proof.
   intros w1 b1 w2 b2 H1 H2. split; intros H y; specialize (H y); simpl in *;
-    pose proof (active_beyond_threshold w1 b1 y H1); pose proof (active_beyond_threshold w2 b2 y H2); tauto.
+    pose proof (active_beyond_threshold w1 b1 y H1);
+      pose proof (active_beyond_threshold w2 b2 y H2); tauto.
 Qed.
 
 Theorem terms_cannot_be_ordered : ~ eq_13.
@@ -57,21 +59,26 @@ Qed.
 Lemma stale_term_state i : (i < 3)%nat ->
   features 3 (fst stale_term_network) (cells [0; 0; 1]) i = cells [3; 1; 1] i.
 Proof.
-  intros Hi. unfold features. simpl. rewrite (step_ext 3 _ (cells [1; 0; 1])); [|lia|clear i Hi; intros i Hi].
-  all: destruct i as [|[|[|i]]]; [unfold step, convolve, cells; simpl; rewrite relu_pass; lra.. | lia].
+  intros Hi. unfold features. simpl.
+  rewrite (step_ext 3 _ (cells [1; 0; 1])); [|lia|clear i Hi; intros i Hi].
+  all: destruct i as [|[|[|i]]];
+    [unfold step, convolve, cells; simpl; rewrite relu_pass; lra.. | lia].
 Qed.
 
 (** The promised state has a 0 in the cell after y + A, and the state reached has none. *)
 Theorem old_term_is_not_cleared : ~ eq_14.
 Proof.
   intros H. destruct (H 1 0 2 0 0 1) as (p & Hp & E); [lra | lra | intros y; simpl; lra | lra |].
-  replace (1 * 1 - 0) with 1 in E by ring. rewrite (relu_pass 1), !Rmult_0_r, !Rplus_0_r in E by lra.
+  replace (1 * 1 - 0) with 1 in E by ring.
+  rewrite (relu_pass 1), !Rmult_0_r, !Rplus_0_r in E by lra.
   assert (Hnext : (S p mod 3 < 3)%nat) by now apply Nat.mod_upper_bound.
-  pose proof (eq_trans (eq_sym (stale_term_state _ Hnext)) (E _ Hnext)) as Hclash. clear - Hp Hclash.
+  pose proof (eq_trans (eq_sym (stale_term_state _ Hnext)) (E _ Hnext)) as Hclash.
+  clear - Hp Hclash.
   destruct p as [|[|[|p]]]; [unfold cells, two_cells in Hclash; simpl in Hclash; lra.. | lia].
 Qed.
 
-Lemma behind_is_cell d i p : (i < d)%nat -> (p < d)%nat -> (behind d i 1 =? p)%nat = (i =? S p mod d)%nat.
+Lemma behind_is_cell d i p :
+  (i < d)%nat -> (p < d)%nat -> (behind d i 1 =? p)%nat = (i =? S p mod d)%nat.
 Proof.
   intros Hi Hp. apply Bool.eq_true_iff_eq. rewrite !Nat.eqb_eq. pose proof (behind_cases d i 1 Hi).
   destruct (next_cell d p Hp) as [[? ->]|[? ->]]; lia.
@@ -79,21 +86,26 @@ Qed.
 
 Lemma next_of_behind d p : (p < d)%nat -> S (behind d p 1) mod d = p.
 Proof.
-  intros Hp. symmetry. apply Nat.eqb_eq. rewrite <- behind_is_cell; [apply Nat.eqb_refl | exact Hp |].
+  intros Hp. symmetry. apply Nat.eqb_eq.
+  rewrite <- behind_is_cell; [apply Nat.eqb_refl | exact Hp |].
   apply behind_lt. lia.
 Qed.
 
-Lemma neighbours_differ d p : (3 <= d)%nat -> (p < d)%nat -> S p mod d <> p /\ S p mod d <> behind d p 1.
+Lemma neighbours_differ d p :
+  (3 <= d)%nat -> (p < d)%nat -> S p mod d <> p /\ S p mod d <> behind d p 1.
 Proof.
-  intros Hd Hp. pose proof (behind_cases d p 1 Hp). destruct (next_cell d p Hp) as [[? ->]|[? ->]]; lia.
+  intros Hd Hp. pose proof (behind_cases d p 1 Hp).
+  destruct (next_cell d p Hp) as [[? ->]|[? ->]]; lia.
 Qed.
 
 Theorem large_bias_clears_old_term : eq_14_repaired.
 Proof.
   intros d p w b A K Hd Hp bias. split; [intros s Hs i ? ?; f_equal; lia|].
-  intros y nested i Hy Hnested HK Hi. unfold step, convolve, bias, two_cells. cbn [fst snd length sum nth].
+  intros y nested i Hy Hnested HK Hi. unfold step, convolve, bias, two_cells.
+  cbn [fst snd length sum nth].
   assert (Hnext : behind d (S p mod d) 1 = p).
-  { apply Nat.eqb_eq. rewrite behind_is_cell, Nat.eqb_refl; trivial. apply Nat.mod_upper_bound. lia. }
+  { apply Nat.eqb_eq. rewrite behind_is_cell, Nat.eqb_refl; trivial.
+    apply Nat.mod_upper_bound. lia. }
   rewrite Hnext, behind_0, !behind_is_cell, next_of_behind by (try apply behind_lt; lia).
   destruct (neighbours_differ d p Hd Hp).
   destruct (Nat.eqb_spec i p), (Nat.eqb_spec i (S p mod d)), (Nat.eqb_spec i (behind d p 1));

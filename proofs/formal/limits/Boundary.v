@@ -3,7 +3,8 @@
     we follow to the edge of the region. *)
 
 From Coq Require Import Reals List Lia Lra Classical.
-From PCNN Require Import Model Statements LimitClaims Sums Convolution LinearAlgebra Extrema.
+From PCNN Require Import Model Statements LimitClaims.
+From PCNN Require Import Sums Convolution LinearAlgebra Continuity Extrema.
 Import ListNotations.
 Open Scope R_scope.
 
@@ -75,7 +76,8 @@ Lemma affine_layer d T w b : affine d T -> affine d (fun x i => convolve d w (T 
 Proof.
   intros [A HA]. exists (fun i j => convolve d w (fun k => A k j) i). intros x v t i Hi.
   rewrite (convolve_ext d w _ _ i ltac:(lia) (HA x v t)), convolve_plus, convolve_scale.
-  enough (convolve d w (fun k => dot d (A k) v) i = dot d (fun j => convolve d w (fun k => A k j) i) v)
+  enough (convolve d w (fun k => dot d (A k) v) i =
+    dot d (fun j => convolve d w (fun k => A k j) i) v)
     as -> by ring.
   unfold convolve, dot. erewrite sum_ext by (intros; symmetry; apply sum_scale). rewrite sum_swap.
   apply sum_ext. intros. rewrite <- sum_scale_r. apply sum_ext. intros. ring.
@@ -90,7 +92,8 @@ Section Region.
                (fun x => edge x \/ exists i, (i < d)%nat /\ T x i = 0).
   Proof.
     destruct HT as [A HA]. intros x v [Hx Hpass] Hv.
-    apply (stops_weaken _ _ _ _ (stops_cuts _ _ _ (fun i => dot d (A i) v) d (Hregion x v Hx Hv) Hpass)).
+    apply (stops_weaken _ _ _ _
+      (stops_cuts _ _ _ (fun i => dot d (A i) v) d (Hregion x v Hx Hv) Hpass)).
     - intros u [? H]. split; [assumption|]. intros. rewrite HA; auto.
     - intros t [?|(i & ? & ?)]; [now left | right]. exists i. now rewrite HA.
   Qed.
@@ -117,7 +120,8 @@ Section Region.
       assert (exists e, e <> 0 /\ 0 <= e * slope) as (e & He & Hsign)
         by (destruct (Rle_dec 0 slope); [exists 1 | exists (-1)]; lra).
       exists (fun _ => e * 1). split; [exists O; split; [lia|lra]|].
-      rewrite (dot_ext d c _ _ (fun i _ => dot_scale d (A i) e (fun _ => 1))). now rewrite dot_scale. }
+      rewrite (dot_ext d c _ _ (fun i _ => dot_scale d (A i) e (fun _ => 1))).
+      now rewrite dot_scale. }
     destruct (Hregion x v Hx Hv) as (t & Ht & Hedge & Hinside). exists (along x v t).
     split; [apply Hinside; lra|]. split; [exact Hedge|].
     rewrite (dot_ext d c _ _ (HA x v t)), dot_plus, dot_scale. nra.
@@ -136,7 +140,8 @@ Proof.
   assert (Hescape : forall y j, region y -> (j < d)%nat -> Z y j <= 0 -> g x <= g y ->
     exists z, region z /\ edge z /\ g x <= g z).
   { intros y j Hy Hj Hkilled Hle.
-    destruct (killed_cell_escapes d region edge Z Hregion HT y j) as (z & ? & ? & E); try assumption.
+    destruct (killed_cell_escapes d region edge Z Hregion HT y j) as (z & ? & ? & E);
+      try assumption.
     exists z. unfold g at 2. now rewrite <- (output_ext _ _ _ _ E). }
   destruct (classic (exists j, (j < d)%nat /\ Z x j <= 0)) as [(j & ? & ?)|Hnone].
   { now apply (Hescape x j), Rle_refl. }
@@ -160,33 +165,11 @@ Qed.
 
 (** * The extrema *)
 
-Lemma output_lipschitz d c ls : (1 <= d)%nat -> exists L, 0 <= L /\ forall x y r,
-  (forall i, (i < d)%nat -> Rabs (x i - y i) <= r) ->
-  Rabs (output d (ls, c) x - output d (ls, c) y) <= L * r.
-Proof.
-  intros Hd. induction ls as [|[w b] ls (L & HL & IH)].
-  - exists (norm_1 d c). split; [apply norm_1_nonneg|]. intros x y r H.
-    unfold output. simpl. rewrite <- dot_minus. now apply dot_bound.
-  - exists (L * taps_norm w). split; [apply Rmult_le_pos; [exact HL | apply norm_1_nonneg]|].
-    intros x y r H. rewrite Rmult_assoc. apply (IH (step d x (w, b)) (step d y (w, b))). intros i Hi.
-    eapply Rle_trans; [apply relu_lipschitz|]. eapply Rle_trans; [|apply (convolve_bound d w _ r i Hd H)].
-    right. f_equal. rewrite convolve_minus. simpl. ring.
-Qed.
-
-Lemma network_continuous d n : (1 <= d)%nat -> continuous_in d (output d n).
-Proof.
-  intros Hd y eps Heps. destruct n as [ls c]. destruct (output_lipschitz d c ls Hd) as (L & HL & H).
-  assert (0 < eps / (L + 1)) by (apply Rdiv_lt_0_compat; lra).
-  assert ((L + 1) * (eps / (L + 1)) = eps) by (field; lra).
-  exists (eps / (L + 1)). split; [assumption|]. intros z Hz.
-  eapply Rle_lt_trans; [apply H; intros; left; now apply Hz | lra].
-Qed.
-
 Lemma maximum_on_boundary d n lo hi : (1 <= d)%nat -> box d lo hi lo ->
   exists top, on_boundary d lo hi top /\ forall x, box d lo hi x -> output d n x <= output d n top.
 Proof.
   intros Hd Hbox.
-  destruct (maximum_attained d lo hi _ Hbox (network_continuous d n Hd)) as (y & Hy & Hmax).
+  destruct (maximum_attained d lo hi _ Hbox (continuous_in_output d n)) as (y & Hy & Hmax).
   destruct (boundary_is_no_lower d n lo hi y Hd Hy) as (top & i & Htop & Hi & Hside & Hle).
   exists top. split; [split; [exact Htop | now exists i]|]. intros x Hx. apply Hmax in Hx. lra.
 Qed.
@@ -196,7 +179,8 @@ Proof.
   intros d [ls c] lo hi Hd Hle.
   assert (Hbox : box d lo hi lo) by (intros i Hi; apply Hle in Hi; lra).
   destruct (maximum_on_boundary d (ls, c) lo hi Hd Hbox) as (top & Htop & Hmax).
-  destruct (maximum_on_boundary d (ls, fun i => -1 * c i) lo hi Hd Hbox) as (bottom & Hbottom & Hmin).
+  destruct (maximum_on_boundary d (ls, fun i => -1 * c i) lo hi Hd Hbox)
+    as (bottom & Hbottom & Hmin).
   exists bottom, top. split; [exact Hbottom|]. split; [exact Htop|].
   intros x Hx. split; [|now apply Hmax]. apply Hmin in Hx. unfold output in *. simpl in *.
   rewrite !(dot_comm d (fun i => -1 * c i)), !dot_scale, !(dot_comm d _ c) in Hx. lra.

@@ -18,7 +18,8 @@ Proof.
   assert (Hskip : forall k, (k < p /\ skip k = k \/ p <= k /\ skip k = S k)%nat)
     by (intros k; unfold skip; destruct (Nat.ltb_spec k p); lia).
   destruct (IH (fun i k => spoils i (skip k))) as (k & Hk & Hfree).
-  { intros i k k' H H'. pose proof (Hone _ _ _ H H'). pose proof (Hskip k). pose proof (Hskip k'). lia. }
+  { intros i k k' H H'. pose proof (Hone _ _ _ H H'). pose proof (Hskip k).
+    pose proof (Hskip k'). lia. }
   exists (skip k). specialize (Hskip k). split; [lia|]. intros i Hi H.
   destruct (Nat.eq_dec i n) as [->|]; [apply Hp in H; lia | apply (Hfree i); [lia|exact H]].
 Qed.
@@ -28,7 +29,8 @@ Lemma gap_between n (point : nat -> R) a h : 0 < h ->
     forall i, (i < n)%nat -> point i <= b \/ b + h <= point i.
 Proof.
   intros Hh.
-  destruct (free_slot n (fun i k => a + INR k * h < point i < a + INR (S k) * h)) as (k & Hk & Hfree).
+  destruct (free_slot n (fun i k => a + INR k * h < point i < a + INR (S k) * h))
+    as (k & Hk & Hfree).
   { intros i k k' H H'. enough (k < S k' /\ k' < S k)%nat by lia. split; apply INR_lt; nra. }
   exists (a + INR k * h). apply le_INR in Hk. pose proof (pos_INR k). rewrite plus_INR. simpl.
   repeat split; [nra..|]. intros i Hi. apply Hfree in Hi. rewrite S_INR in Hi. lra.
@@ -50,7 +52,8 @@ Definition affine_on (d : nat) (a h : R) (path : R -> vector) : Prop :=
 Lemma layer_has_long_piece d l path a h : 0 < h -> affine_on d a (INR (d + 1) * h) path ->
   exists b, a <= b /\ b + h <= a + INR (d + 1) * h /\ affine_on d b h (fun t => step d (path t) l).
 Proof.
-  intros Hh (p & q & E). set (p' i := convolve d (fst l) p i - snd l i). set (q' := convolve d (fst l) q).
+  intros Hh (p & q & E). set (p' i := convolve d (fst l) p i - snd l i).
+  set (q' := convolve d (fst l) q).
   destruct (gap_between d (fun i => - p' i / q' i) a h Hh) as (b & Hab & Hbh & Hgap).
   exists b. split; [exact Hab|]. split; [exact Hbh|].
   set (active i := if Rle_dec 0 (p' i + (b + h / 2) * q' i) then 1 else 0).
@@ -83,7 +86,8 @@ Proof.
   intros Hh. apply NNPP. intros Hnone.
   assert (H : forall t, b <= t <= b + h -> - (h ^ 2 / 8) < p + t * q - t ^ 2 < h ^ 2 / 8).
   { intros t Ht. apply and_comm, Rabs_def2, Rnot_le_lt. intros ?. apply Hnone. now exists t. }
-  pose proof (H b ltac:(lra)). pose proof (H (b + h / 2) ltac:(lra)). pose proof (H (b + h) ltac:(lra)).
+  pose proof (H b ltac:(lra)). pose proof (H (b + h / 2) ltac:(lra)).
+  pose proof (H (b + h) ltac:(lra)).
   lra.
 Qed.
 
@@ -106,7 +110,9 @@ Lemma ln_monotone x y : 0 < x -> x <= y -> ln x <= ln y.
 Proof. intros Hx [Hlt | ->]; [left; now apply ln_increasing | lra]. Qed.
 
 Lemma ln_at_least_one x : 3 <= x -> 1 <= ln x.
-Proof. intros H. rewrite <- (ln_exp 1). apply ln_monotone; [apply exp_pos|]. pose proof exp_le_3. lra. Qed.
+Proof.
+  intros H. rewrite <- (ln_exp 1). apply ln_monotone; [apply exp_pos|]. pose proof exp_le_3. lra.
+Qed.
 
 Lemma natural_below x : 0 <= x -> exists m, INR m <= x < INR m + 1.
 Proof.
@@ -122,7 +128,8 @@ Proof.
   pose proof (pow_R1_Rle _ (2 * depth n) Hone).
   assert (Hle : N <= 8 * INR (d + 1) ^ (2 * depth n)).
   { apply Rnot_lt_le. intros Hlt. apply Rinv_lt_contravar in Hlt; [lra|nra]. }
-  apply ln_monotone in Hle; [|lra]. rewrite ln_mult, ln_pow, mult_INR in Hle by lra. simpl INR in Hle.
+  apply ln_monotone in Hle; [|lra].
+  rewrite ln_mult, ln_pow, mult_INR in Hle by lra. simpl INR in Hle.
   assert (H64 : ln (8 * 8) <= ln N) by (apply ln_monotone; lra). rewrite ln_mult in H64; lra.
 Qed.
 
@@ -137,7 +144,8 @@ Qed.
 Theorem logarithmic_depth : depth_is_logarithmic.
 Proof.
   intros d s Hd Hs. set (r := if (2 * s + 2 <=? d)%nat then ceil_div (d - 1) s else O).
-  assert (1 <= ln (INR (d + 1))) by (apply ln_at_least_one; apply le_INR in Hd; rewrite plus_INR; simpl in *; lra).
+  assert (1 <= ln (INR (d + 1)))
+    by (apply ln_at_least_one; apply le_INR in Hd; rewrite plus_INR; simpl in *; lra).
   exists (/ (4 * ln (INR (d + 1)))), (1 + INR (2 + r)). split; [apply Rinv_0_lt_compat; lra|].
   intros eps Heps. assert (E : eps = / (1 / eps)) by (field; lra).
   assert (HN : 64 <= 1 / eps) by (assert (1 / eps * eps = 1) by (field; lra); nra).

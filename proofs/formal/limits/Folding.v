@@ -28,7 +28,10 @@ Section Width.
   Qed.
 
   Lemma holds_further p q v h : holds p (moved q v) h -> holds ((p + q) mod d) v h.
-  Proof. intros H i Hi. rewrite H by exact Hi. unfold moved. now rewrite behind_mod, behind_behind by lia. Qed.
+  Proof.
+    intros H i Hi. rewrite H by exact Hi. unfold moved.
+    now rewrite behind_mod, behind_behind by lia.
+  Qed.
 
   (** * The two layers of a stage *)
 
@@ -74,7 +77,8 @@ Section Width.
   Proof.
     intros Ht Ha H. apply holds_further, (moved_step p _ (fun _ => 0) _ _ h H). intros i Hi.
     unfold step. cbn [fst snd]. rewrite convolve_taps_of, Rminus_0_r.
-    change (relu (dot (S j) (unit_vector j) (fun k => state t a (behind d i k))) = moved j (state t a) i).
+    change (relu (dot (S j) (unit_vector j) (fun k => state t a (behind d i k))) =
+      moved j (state t a) i).
     rewrite dot_unit by lia. apply relu_pass.
     unfold moved. destruct (behind d i j) as [|[|[|[|]]]]; unfold state, padded; simpl; lra.
   Qed.
@@ -92,23 +96,30 @@ Section Width.
     - set (k := Nat.min j s).
       destruct (IH ((p + k) mod d) (j - k)%nat) as (ls & Hlength & Hallowed & H);
         [apply Nat.mod_upper_bound; lia | lia |].
-      rewrite Nat.add_mod_idemp_l in H by lia. replace (p + k + (j - k))%nat with (p + j)%nat in H by lia.
+      rewrite Nat.add_mod_idemp_l in H by lia.
+      replace (p + k + (j - k))%nat with (p + j)%nat in H by lia.
       exists ((taps_of (S k) (unit_vector k), fun _ => 0) :: ls). split; [simpl; lia|]. split.
-      + constructor; [|exact Hallowed]. split; [cbn [fst]; rewrite length_taps_of; lia | now intros i].
+      + constructor; [|exact Hallowed].
+        split; [cbn [fst]; rewrite length_taps_of; lia | now intros i].
       + intros t a h Ht Ha Hh. now apply H, shift_layer.
   Qed.
 
   Lemma make_room p : (p < d)%nat -> exists ls q, length ls = shifts /\ Forall allowed ls /\
-    carries ls p q /\ forall entries B, (length entries <= 4)%nat -> form_5 d s (moved q (padded entries B)).
+    carries ls p q /\
+      forall entries B, (length entries <= 4)%nat -> form_5 d s (moved q (padded entries B)).
   Proof.
     intros Hp. unfold shifts. destruct (Nat.leb_spec (2 * s + 2) d).
     - pose proof (ceil_div_spec (d - 1) s). pose proof (behind_cases d (d - 2) p) as Hcases.
-      destruct (shift_layers (ceil_div (d - 1) s) p (behind d (d - 2) p)) as (ls & ? & ? & Hls); [lia..|].
+      destruct (shift_layers (ceil_div (d - 1) s) p (behind d (d - 2) p)) as (ls & ? & ? & Hls);
+        [lia..|].
       replace ((p + behind d (d - 2) p) mod d) with (d - 2)%nat in Hls.
-      + exists ls, (d - 2)%nat. repeat split; try assumption. intros entries B ? i ? ?. unfold moved.
+      + exists ls, (d - 2)%nat. repeat split; try assumption.
+        intros entries B ? i ? ?. unfold moved.
         now rewrite !behind_wrap, !padded_beyond by lia.
-      + destruct Hcases as [|]; try lia; [apply (Nat.mod_unique _ _ 0) | apply (Nat.mod_unique _ _ 1)]; lia.
-    - exists [], p. repeat split; [constructor | now intros t a h |]. intros entries B _ i ? ?. f_equal. lia.
+      + destruct Hcases as [|]; try lia;
+          [apply (Nat.mod_unique _ _ 0) | apply (Nat.mod_unique _ _ 1)]; lia.
+    - exists [], p. repeat split; [constructor | now intros t a h |].
+      intros entries B _ i ? ?. f_equal. lia.
   Qed.
 
   (** * The invariant, with P = 2^k after k stages *)
@@ -139,17 +150,20 @@ Section Width.
   Lemma start : reaches 1 [([1], padded [0] 1)] 0.
   Proof.
     intros x Hx. pose proof (Hx O ltac:(lia)). exists (x O), 0. split; [repeat split; lra|].
-    intros i Hi. unfold moved. simpl. unfold step. simpl. rewrite convolve_identity, behind_0 by exact Hi.
+    intros i Hi. unfold moved. simpl. unfold step. simpl.
+    rewrite convolve_identity, behind_0 by exact Hi.
     apply Hx in Hi. destruct i as [|[|[|[|]]]]; unfold state, padded; simpl;
       [rewrite relu_pass | apply relu_kill..]; lra.
   Qed.
 
   Lemma stage P ls p : 1 <= P -> (p < d)%nat -> reaches P ls p -> exists more q,
-    length more = (2 + shifts)%nat /\ Forall allowed more /\ (q < d)%nat /\ reaches (2 * P) (ls ++ more) q.
+    length more = (2 + shifts)%nat /\ Forall allowed more /\ (q < d)%nat /\
+      reaches (2 * P) (ls ++ more) q.
   Proof.
     intros HP Hp Hls. destruct (make_room p Hp) as (room & q & Hlength & Hallowed & Hroom & Hfree).
     set (B := P + 2).
-    exists (room ++ [([1; 1], moved q (padded [0; 1 / 2; 0] B)); ([-4; 2; 2 / P], moved q (padded [B; 0; B; 0] B))]),
+    exists (room ++ [([1; 1], moved q (padded [0; 1 / 2; 0] B));
+      ([-4; 2; 2 / P], moved q (padded [B; 0; B; 0] B))]),
       ((q + 1) mod d).
     split; [rewrite app_length; simpl; lia|]. split; [|split; [apply Nat.mod_upper_bound; lia|]].
     { apply Forall_app. split; [exact Hallowed|].
@@ -173,7 +187,8 @@ Section Width.
     - exists [([1], padded [0] 1)], O. repeat split; [|lia|exact start].
       constructor; [|constructor]. split; [simpl; lia|]. intros i ? _. cbn [snd].
       now rewrite !padded_beyond by (simpl; lia).
-    - destruct (stage (2 ^ m) ls p) as (more & q & ? & ? & ? & ?); [apply pow_R1_Rle; lra | assumption..|].
+    - destruct (stage (2 ^ m) ls p) as (more & q & ? & ? & ? & ?);
+        [apply pow_R1_Rle; lra | assumption..|].
       exists (ls ++ more), q. rewrite app_length, Forall_app. repeat split; (assumption || lia).
   Qed.
 
