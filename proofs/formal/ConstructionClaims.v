@@ -1,5 +1,5 @@
-(** The steps of the paper's proof of Theorem 3.1.3. Statements only: a reader must trust this file.
-    *)
+(** The steps of the paper's proof of Theorem 3.1.3.
+    Statements only: a reader must trust this file. *)
 
 From Coq Require Import Reals List Permutation Sorted.
 From PCNN Require Import Model ConvolutionClaims.

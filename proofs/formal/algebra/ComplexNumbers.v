@@ -40,11 +40,6 @@ Proof.
   rewrite S_INR. simpl. rewrite IH, <- turn_plus. f_equal. ring.
 Qed.
 
-Lemma Cmod_turn a : Cmod (turn a) = 1.
-Proof.
-  unfold Cmod, turn. cbn [fst snd]. rewrite <- !Rsqr_pow2, Rplus_comm, sin2_cos2. apply sqrt_1.
-Qed.
-
 Lemma polar_form z : z <> RtoC 0 -> exists a, z = (Cmod z * turn a)%C.
 Proof.
   intros Hz. apply Cmod_gt_0 in Hz.

@@ -1,5 +1,5 @@
-(** One fact of linear algebra, by elimination: d + 1 vectors in R^d are dependent. It gives kernel
-    vectors, and inverses from injectivity. A matrix is the sequence of its rows. *)
+(** One fact of linear algebra, by elimination: d + 1 vectors in R^d are dependent.
+    A matrix is the sequence of its rows. *)
 
 From Coq Require Import Reals List Lia Lra Classical.
 From PCNN Require Import Model Sums Convolution.
@@ -43,8 +43,7 @@ Proof.
   rewrite <- E. change (fun k => A i k) with (A i). now field.
 Qed.
 
-(** A square matrix sends some v other than 0 to a multiple of y, by a factor that is not negative.
-    *)
+(** A square matrix sends some v other than 0 to a multiple of y, by a factor c >= 0. *)
 Lemma reach_multiple d (A : nat -> vector) (y : vector) : nonzero d y ->
   exists v c, nonzero d v /\ 0 <= c /\ forall i, (i < d)%nat -> dot d (A i) v = c * y i.
 Proof.
@@ -64,18 +63,6 @@ Proof.
   - intros i Hi. rewrite dot_scale, E by assumption. ring.
 Qed.
 
-Theorem injective_is_onto d (A : nat -> vector) :
-  (forall v, (forall i, (i < d)%nat -> dot d (A i) v = 0) -> forall j, (j < d)%nat -> v j = 0) ->
-  forall y, exists x, forall i, (i < d)%nat -> dot d (A i) x = y i.
-Proof.
-  intros Hinjective y. destruct (zero_or_nonzero d y) as [Hy|Hy].
-  { exists (fun _ => 0). intros. now rewrite dot_zero, Hy. }
-  destruct (reach_multiple d A y Hy) as (v & c & (j & Hj & Hvj) & _ & H).
-  assert (c <> 0).
-  { intros ->. apply Hvj, Hinjective; [|assumption]. intros. rewrite H by assumption. ring. }
-  exists (fun j => / c * v j). intros i Hi. rewrite dot_scale, H by assumption. now field.
-Qed.
-
 (** * Filters as matrices *)
 
 Lemma convolve_as_dot d w h i : (0 < d)%nat ->
@@ -87,15 +74,4 @@ Proof.
   - ring.
   - now apply behind_lt.
   - intros. rewrite unit_vector_other by auto. ring.
-Qed.
-
-Theorem injective_filter_is_onto d w :
-  (forall v, (forall i, (i < d)%nat -> convolve d w v i = 0) -> forall j, (j < d)%nat -> v j = 0) ->
-  forall y, exists x, forall i, (i < d)%nat -> convolve d w x i = y i.
-Proof.
-  intros Hinjective y.
-  destruct (injective_is_onto d (fun i j => convolve d w (unit_vector j) i)) with (y := y)
-    as [x Hx].
-  - intros v Hv. apply Hinjective. intros i Hi. rewrite convolve_as_dot by lia. now apply Hv.
-  - exists x. intros i Hi. rewrite convolve_as_dot by lia. now apply Hx.
 Qed.
