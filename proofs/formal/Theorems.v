@@ -193,8 +193,7 @@ From PCNN Require Factorization LinearVariables Boundary.
 
 Theorem no_ridge_is_out_of_reach_holds : no_ridge_is_out_of_reach.
 Proof.
-  exact (Impossibility.ridges_are_within_reach
-           (LinearVariables.ridges_are_approximable Factorization.short_factors)).
+  exact (Impossibility.ridges_are_within_reach LinearVariables.ridges_are_approximable).
 Qed.
 
 Theorem theorem_3_2_6_repaired_holds : theorem_3_2_6_repaired.
