@@ -20,6 +20,7 @@ claim = Claim(
     display=[Eq(Sum(C[i, k] * p[k], (k, 0, d - 1)), Sum(w[i - k] * p[k], (k, 0, d - 1)))],
     origin="paper",
     expect="refuted",
+    coq="eq_2_fails",
 )
 
 taps, signal = [1, 1, 1], [0, 0, 1]
@@ -41,6 +42,7 @@ repaired = Claim(
     display=[Eq(Sum(C[i, k] * p[k], (k, 0, d - 1)), Sum(w[m] * p[mod(i - m, d)], (m, 0, s)))],
     origin="project",
     expect="proved",
+    coq="eq_2_repaired_holds",
 )
 
 z = Symbol("z")

@@ -20,6 +20,7 @@ claim = Claim(
     display=[Eq(T[d - 2, d - 1], w[1])],
     origin="paper",
     expect="refuted",
+    coq="eq_3_fails",
 )
 
 taps = [1, 2, 3]
@@ -53,6 +54,7 @@ repaired = Claim(
     ],
     origin="project",
     expect="proved",
+    coq="eq_3_repaired_holds",
 )
 repaired.prove()
 

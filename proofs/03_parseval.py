@@ -19,6 +19,7 @@ claim = Claim(
     display=[Eq(norm(Symbol("f")) ** 2, Sum(abs(IndexedBase("c")[k]) ** 2, (k, -oo, oo)))],
     origin="paper",
     expect="proved",
+    coq="parseval_holds",
 )
 
 # %%

@@ -20,6 +20,7 @@ claim = Claim(
     display=[Eq(h(x + t), h(x) + t)],
     origin="paper",
     expect="refuted",
+    coq="equivariance_fails",
 )
 
 taps, shift = [Rational(1, 2)] * 3, [Rational(1, 2), 0, 0]
@@ -54,6 +55,7 @@ repaired = Claim(
     display=[Eq(h(S(x)), S(h(x)))],
     origin="project",
     expect="proved",
+    coq="equivariance_repaired_holds",
 )
 
 k = integers("k")

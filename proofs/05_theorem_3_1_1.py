@@ -19,6 +19,7 @@ claim = Claim(
     formula=Equivalent(by_signs, by_thresholds),
     origin="paper",
     expect="refuted",
+    coq="theorem_3_1_1_fails",
 )
 claim.refute(
     "Dividing by a negative weight turns an inequality round: (9) holds, and (8) fails at y = 1.",
@@ -36,6 +37,7 @@ repaired = Claim(
     formula=Equivalent(by_signs, by_thresholds),
     origin="project",
     expect="proved",
+    coq="theorem_3_1_1_repaired_holds",
 )
 repaired.show(
     "A term with a positive weight is active exactly beyond its threshold.",

@@ -22,6 +22,7 @@ claim = Claim(
     display=[factorization, M / (s - 1) + 1 > J],
     origin="paper",
     expect="refuted",
+    coq="lemma_3_1_2_fails",
 )
 W = Filter([2])
 claim.refute(
@@ -43,6 +44,7 @@ repaired = Claim(
     display=[factorization, Le(J, ceiling(M / (s - 1)))],
     origin="project",
     expect="proved",
+    coq="lemma_3_1_2_repaired_holds",
 )
 repaired.show(
     "A constant W, zero included, is one filter, and J = 1 is within both bounds.",

@@ -20,6 +20,7 @@ claim = Claim(
     display=[Eq(C2 * (C1 * x - b1) - b2, C2 * C1 * x - (C2 * b1 + b2))],
     origin="paper",
     expect="proved",
+    coq="step_1_holds",
 )
 
 # %%

@@ -20,6 +20,7 @@ claim = Claim(
     formula=Eq(C(d - 1, j), a[j]),
     origin="paper",
     expect="proved",
+    coq="step_2_holds",
 )
 claim.prove()
 

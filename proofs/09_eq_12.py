@@ -21,6 +21,7 @@ claim = Claim(
     display=[Lt(abs(Sum(relu(w[j] * y - b[j]), (j, 1, N)) - f(y)), epsilon)],
     origin="paper",
     expect="refuted",
+    coq="eq_12_fails",
 )
 slope, bias = reals("w b")
 before, here, after = (relu(slope * (y + step) - bias) for step in (-1, 0, 1))
@@ -50,6 +51,7 @@ repaired = Claim(
     display=[Le(abs(interpolant - f(y)), L * (R / (2 * N)) ** alpha)],
     origin="project",
     expect="proved",
+    coq="eq_12_repaired_holds",
 )
 repaired.show(
     """Let piece j start at the value v[j] with slope m[j], and let the sum so far follow its

@@ -23,6 +23,7 @@ claim = Claim(
     formula=Or(precedes(one, other), precedes(other, one)),
     origin="paper",
     expect="refuted",
+    coq="eq_13_fails",
 )
 claim.refute(
     "relu(y) and relu(−y) are active on opposite sides, so neither comes first.",
@@ -44,6 +45,7 @@ repaired = Claim(
     ],
     origin="project",
     expect="proved",
+    coq="eq_13_repaired_holds",
 )
 repaired.prove()
 

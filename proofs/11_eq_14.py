@@ -22,6 +22,7 @@ claim = Claim(
     display=[Tuple(*promised)],
     origin="paper",
     expect="refuted",
+    coq="eq_14_fails",
 )
 values = {w1: 1, w2: 2, b1: 0, b2: 0, A: 0, y: 1}
 
@@ -60,6 +61,7 @@ repaired = Claim(
     ],
     origin="project",
     expect="proved",
+    coq="eq_14_repaired_holds",
 )
 repaired.prove()
 

@@ -18,6 +18,7 @@ claim = Claim(
     display=[Eq(N[k], Sum(relu(z[j]), (j, 1, k)))],
     origin="paper",
     expect="proved",
+    coq="eq_15_holds",
 )
 
 

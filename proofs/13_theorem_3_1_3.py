@@ -38,6 +38,7 @@ claim = Claim(
     display=[Le(sup_norm(Function("f")(a * x) - g), L * (R / (2 * N)) ** alpha)],
     origin="paper",
     expect="proved",
+    coq="theorem_3_1_3_holds",
 )
 
 

@@ -22,6 +22,7 @@ claim = Claim(
     display=[series],
     origin="paper",
     expect="refuted",
+    coq="lemma_3_2_2_fails",
 )
 f = Ridge(cos(2 * pi * t), [Rational(1, 2)])
 [x1] = f.as_expr().free_symbols
@@ -42,6 +43,7 @@ repaired = Claim(
     display=[series],
     origin="project",
     expect="proved",
+    coq="lemma_3_2_2_repaired_holds",
 )
 entry = integers("u_j")
 repaired.show(

@@ -17,6 +17,7 @@ claim = Claim(
     display=[Equivalent(ForAll(m, member(m * u.label)), member(u.label))],
     origin="paper",
     expect="proved",
+    coq="lemma_3_2_3_holds",
 )
 
 # %%

@@ -34,6 +34,7 @@ eigenpairs = Claim(
     display=[Eq(C * v, Sum(w[m] * wave(-m * ell / d), (m, 0, d - 1)) * v)],
     origin="paper",
     expect="proved",
+    coq="lemma_3_2_4_eigenpairs_holds",
 )
 eigenpairs.show(
     "Row i of C(w) has tap m in column j. This pairs the taps with the columns, one to one.",
@@ -67,6 +68,7 @@ claim = Claim(
     display=[Eq(C, F.adjoint() * D * F)],
     origin="paper",
     expect="refuted",
+    coq="lemma_3_2_4_fails",
 )
 shift = Circulant([0, 1], 3)
 matrix, (dft, diagonal) = shift.as_matrix(), shift.diagonalize()
@@ -88,6 +90,7 @@ repaired = Claim(
     display=[Eq(C, F * D * F.adjoint() / d)],
     origin="project",
     expect="proved",
+    coq="lemma_3_2_4_repaired_holds",
 )
 repaired.use(eigenpairs, "Column by column, C F = F D.")
 repaired.show(

@@ -18,6 +18,7 @@ claim = Claim(
     display=[Eq(CJ * C1, F.adjoint() * DJ * D1 * F)],
     origin="paper",
     expect="refuted",
+    coq="eq_16_fails",
 )
 first, second = Circulant([1, 1], 3), Circulant([0, 1], 3)
 (dft, first_values), (_, second_values) = first.diagonalize(), second.diagonalize()
@@ -38,6 +39,7 @@ repaired = Claim(
     display=[Eq(CJ * C1, F * DJ * D1 * F.adjoint() / d)],
     origin="project",
     expect="proved",
+    coq="eq_16_repaired_holds",
 )
 repaired.use("lemma-3.2.4/eigenpairs", "Every layer has the columns v of F as eigenvectors.")
 j, C = integers("j"), sequences("C")

@@ -20,6 +20,7 @@ claim = Claim(
     display=[Implies(Ne(sequences("c")[k], 0), member(k))],
     origin="paper",
     expect="proved",
+    coq="lemma_3_2_5_holds",
 )
 
 # %%

@@ -18,6 +18,7 @@ claim = Claim(
     display=[Ge(norm(f - g), norm(f - Function("P_Lambda")(f)))],
     origin="paper",
     expect="proved",
+    coq="projection_bound_holds",
 )
 
 # %%

@@ -20,6 +20,7 @@ claim = Claim(
     display=[inside],
     origin="paper",
     expect="refuted",
+    coq="output_spectrum_fails",
 )
 net = PeriodicCNN([([2, 1, 1], 0)], readout=["-1/4", "3/4", "-1/4"])
 x, e2 = point(3), (0, 1, 0)
@@ -47,6 +48,7 @@ repaired = Claim(
     display=[inside],
     origin="project",
     expect="proved",
+    coq="output_spectrum_repaired_holds",
 )
 t = reals("t")
 repaired.show(

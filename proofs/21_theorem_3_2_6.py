@@ -20,6 +20,7 @@ claim = Claim(
     display=[Ge(norm(f - g), epsilon), epsilon > 0],
     origin="paper",
     expect="refuted",
+    coq="theorem_3_2_6_fails",
 )
 t, x, net = reals("t"), point(3), tent_network()
 tent, u = Min(t, 1 - t), (1, 0, 0)
@@ -55,6 +56,7 @@ repaired = Claim(
     display=[Ge(norm(f - g), epsilon), epsilon > 0],
     origin="project",
     expect="checked",
+    coq="theorem_3_2_6_repaired_holds",
 )
 repaired.use("theorem-B", "The first is the lattice bound.")
 repaired.use("theorem-D", "The second is the boundary principle.")

@@ -29,6 +29,7 @@ claim = Claim(
     display=[Ge(norm(f - g), outside_part), Gt(outside_part, 0)],
     origin="paper",
     expect="refuted",
+    coq="lemma_3_2_7_fails",
 )
 even = Lattice([[2, 0, 0]])
 distance = named("distance", Ridge("cos(4 pi t)", (1, 0, 0)).distance_to(even))
@@ -59,6 +60,7 @@ repaired = Claim(
     display=[Ge(norm(f - g), outside_part)],
     origin="project",
     expect="proved",
+    coq="lemma_3_2_7_repaired_holds",
 )
 repaired.use("theorem-B", "The squared bound is the sum of |cₘ|² over those m.")
 repaired.cite("series", "Such a sum is positive exactly when one of its terms is.")

@@ -20,6 +20,7 @@ claim = Claim(
     display=[Ge(sup_norm(F(t1, t2) - g), epsilon), epsilon > 0],
     origin="paper",
     expect="refuted",
+    coq="remark_3_2_8_fails",
 )
 x, half = point(4), Rational(1, 2)
 target = abs(x[0] - half) + abs(x[2] - half) - 1
@@ -43,6 +44,7 @@ repaired = Claim(
     display=[Lt(sup_norm(F(t1, t2) - g), epsilon)],
     origin="project",
     expect="checked",
+    coq="remark_3_2_8_repaired_holds",
 )
 repaired.use("theorem-C", "Such a function is F(Ax), where the rows of A span the subspace.")
 

@@ -29,6 +29,7 @@ support = Claim(
     display=[Eq(spectrum, as_printed)],
     origin="paper",
     expect="refuted",
+    coq="example_3_3_support_fails",
 )
 support.refute(
     "The support holds 2u = (2, 4, 0) and not (1, −2, 0). The paper's own ±u, ±2u is right.",
@@ -48,6 +49,7 @@ support_repaired = Claim(
     display=[Eq(spectrum, frequencies)],
     origin="project",
     expect="proved",
+    coq="example_3_3_support_repaired_holds",
 )
 coefficients = {n: Profile(phi).coefficient(n) for n in (-2, -1, 1, 2)}
 support_repaired.show(
@@ -74,6 +76,7 @@ distance = Claim(
     display=[Eq(norm(f - Function("P_Lambda")(f)), 1)],
     origin="paper",
     expect="proved",
+    coq="example_3_3_distance_holds",
 )
 distance.use(support_repaired, "f has norm 1, and its frequencies are m·u with m ≠ 0.")
 distance.show("Their second entry is not 0, so none is in Λ.", Ne(2 * m, 0), given=Ne(m, 0))
@@ -92,6 +95,7 @@ claim = Claim(
     display=[Ge(norm(f - g), 1)],
     origin="paper",
     expect="refuted",
+    coq="example_3_3_fails",
 )
 u = (1, 2, 0, 0)
 knots = [Rational(j, 6) for j in range(19)]
@@ -131,6 +135,7 @@ repaired = Claim(
     display=[Lt(norm(f - g), epsilon)],
     origin="project",
     expect="proved",
+    coq="example_3_3_repaired_holds",
 )
 repaired.use(
     "theorem-3.1.3", "f is a continuous ridge function, so some g is within ε/2 on the cube."

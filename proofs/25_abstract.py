@@ -19,6 +19,7 @@ upper = Claim(
     display=[Lt(distance, epsilon)],
     origin="paper",
     expect="checked",
+    coq="abstract_d_1_holds",
 )
 upper.use("theorem-C", "This project's Theorem C supplies the other directions.")
 
@@ -30,6 +31,7 @@ lower = Claim(
     display=[Ge(distance, epsilon), epsilon > 0],
     origin="paper",
     expect="refuted",
+    coq="abstract_d_2_fails",
 )
 lower.use("theorem-3.1.3", "For d ≥ 3, every ridge function is such a function, and is reached.")
 net, x = tent_network(), point(3)
@@ -52,6 +54,7 @@ repaired = Claim(
     display=[Lt(distance, epsilon), Lt(Function("rank")(A), symbols("d"))],
     origin="project",
     expect="checked",
+    coq="abstract_d_2_repaired_holds",
 )
 repaired.use("theorem-C", "Up to d − 1 variables are possible.")
 repaired.use("theorem-D", "∏ sin²(πxᵢ) stays at distance ½.")

@@ -18,6 +18,7 @@ claim = Claim(
     display=[Eq(closure(Symbol("H_s")), closure(Symbol("H_2")))],
     origin="project",
     expect="proved",
+    coq="theorem_S_holds",
 )
 
 # %% Any bias, in d + 1 layers whose biases are constant off cell 0

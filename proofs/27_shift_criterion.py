@@ -21,6 +21,7 @@ claim = Claim(
     display=[Equivalent(Eq(f(x + tau), f(x)), Implies(Ne(sequences("c")[k], 0), member(k)))],
     origin="project",
     expect="proved",
+    coq="shift_criterion_holds",
 )
 
 # %%

@@ -26,6 +26,7 @@ claim = Claim(
     ],
     origin="project",
     expect="proved",
+    coq="theorem_B_holds",
 )
 
 # %% The output has its frequencies in Λ

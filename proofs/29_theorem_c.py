@@ -28,6 +28,7 @@ claim = Claim(
     display=[Lt(sup_norm(Function("F")(A * x) - g), epsilon)],
     origin="project",
     expect="checked",
+    coq="theorem_C_holds",
 )
 
 # %% Strings are dense

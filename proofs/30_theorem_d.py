@@ -25,6 +25,7 @@ claim = Claim(
     display=[Ge(sup_norm(Product(sin(pi * x[i]) ** 2, (i, 1, d)) - Symbol("g")), half)],
     origin="project",
     expect="checked",
+    coq="theorem_D_holds",
 )
 
 # %% A walk to the boundary

@@ -37,6 +37,7 @@ claim = Claim(
     display=[Eq(sup_norm(x**2 - Symbol("g")), 4 ** (-m - 1))],
     origin="project",
     expect="proved",
+    coq="theorem_E_holds",
 )
 
 

@@ -20,6 +20,7 @@ claim = Claim(
     display=[Ge(sup_norm(Symbol("x1") ** 2 - Symbol("g")), 1 / (8 * (d + 1) ** (2 * J)))],
     origin="project",
     expect="proved",
+    coq="theorem_F_holds",
 )
 
 # %% Few pieces
