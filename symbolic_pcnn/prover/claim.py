@@ -40,6 +40,10 @@ class Claim(NoTruthValue):
     `coq` names a theorem that proves or refutes the statement itself, in `coq_file` beside the
     script.
 
+    The rest is for readers, and nothing checks it: the claim's `location` in a paper, `aliases`
+    that it also goes by, the `idea` of its proof, and for a refuted claim its `problem`, the
+    `correction` to print instead, and the `reading` of the paper that the refutation needs.
+
     >>> from symbolic_pcnn.prover import Eq, reals, relu
     >>> y = reals("y")
     >>> claim = Claim("split", "Two ReLUs make y", formula=Eq(relu(y) - relu(-y), y))
@@ -62,6 +66,12 @@ class Claim(NoTruthValue):
         expect: str | None = None,
         coq: str | None = None,
         coq_file: str | os.PathLike[str] | None = None,
+        location: str = "",
+        aliases: str | Iterable[str] = (),
+        problem: str = "",
+        correction: str = "",
+        reading: str = "",
+        idea: str = "",
     ) -> None:
         if not isinstance(id, str) or not re.fullmatch(r"\w[\w./-]*", id):
             raise ProofError(f"the id {excerpt(id)} must be made of letters, digits and . / - _")
@@ -70,7 +80,7 @@ class Claim(NoTruthValue):
         self.draft = Draft(
             id=id,
             title=_text(title),
-            statement=_text(statement),
+            statement=_paragraphs(statement),
             given=with_assumptions(as_formulas(given), goals),
             formula=goals,
             display=tuple(map(as_term, display)),
@@ -79,6 +89,12 @@ class Claim(NoTruthValue):
             file=caller.f_code.co_filename,
             line=caller.f_lineno,
             coq=_coq_theorem(coq, coq_file, script=caller.f_code.co_filename),
+            location=_text(location),
+            aliases=_names(aliases),
+            problem=_paragraphs(problem),
+            correction=_paragraphs(correction),
+            reading=_paragraphs(reading),
+            idea=_paragraphs(idea),
         )
         self.id, self.title, self.statement = id, self.draft.title, self.draft.statement
         self._neighbours = caller.f_globals
@@ -158,18 +174,18 @@ class Claim(NoTruthValue):
         """Rests this claim on another: a `Claim`, or the id of one of yours or the paper's."""
         name = other.id if isinstance(other, Claim) else _text(other)
         self.draft.uses.append((name, other.draft if isinstance(other, Claim) else None))
-        text = _text(text) or f"By {name}."
+        text = _paragraphs(text) or f"By {name}."
         return self._add(Step(Kind.DEPENDENCY, text, Status.UNCHECKED, reference=name))
 
     def cite(self, fact: str, text: str) -> Step:
         """Appeals to one of the standard theorems in `FACTS`, and says how it is used."""
         if fact not in FACTS:
             raise ProofError(f"{excerpt(fact)} cannot be cited; the facts are: {', '.join(FACTS)}")
-        return self._add(Step(Kind.CITATION, _text(text), Status.UNCHECKED, reference=fact))
+        return self._add(Step(Kind.CITATION, _paragraphs(text), Status.UNCHECKED, reference=fact))
 
     def argue(self, text: str) -> Step:
         """A written argument. Nothing checks it, so the claim is `checked` at best."""
-        return self._add(Step(Kind.ARGUMENT, _text(text), Status.UNCHECKED))
+        return self._add(Step(Kind.ARGUMENT, _paragraphs(text), Status.UNCHECKED))
 
     def observe(self, text: str, rows: Sequence[Mapping[str, Any]], *, agrees: bool) -> Step:
         """A table of numeric evidence. It proves nothing, but it fails unless it `agrees`."""
@@ -178,7 +194,7 @@ class Claim(NoTruthValue):
         table = (tuple(rows[0]), *(tuple(str(row[name]) for name in rows[0]) for row in rows))
         status = Status.PASSED if agrees else Status.FAILED
         detail = "" if agrees else "the numbers disagree with the claim"
-        return self._add(Step(Kind.EVIDENCE, _text(text), status, detail=detail, table=table))
+        return self._add(Step(Kind.EVIDENCE, _paragraphs(text), status, detail=detail, table=table))
 
     @property
     def result(self) -> Result:
@@ -224,7 +240,7 @@ class Claim(NoTruthValue):
         return self._record(kind, text, decision, given=given, shows=shows, scope=scope)
 
     def _record(self, kind: Kind, text: str, decision: Decision, **contents: Any) -> Step:
-        step = Step(kind, _text(text), decision.status, detail=decision.detail, **contents)
+        step = Step(kind, _paragraphs(text), decision.status, detail=decision.detail, **contents)
         method = ", ".join(sorted(decision.methods))
         return self._add(replace(step, method=method, queries=tuple(decision.queries)))
 
@@ -244,13 +260,23 @@ def _coq_theorem(name: Any, file: Any, script: str) -> Theorem | None:
     return find_theorem(name, (Path(script).parent / file).resolve())
 
 
+def _names(names: Any) -> tuple[str, ...]:
+    is_list = isinstance(names, Iterable) and not isinstance(names, str)
+    return tuple(map(_text, names if is_list else [names]))
+
+
 def _text(text: Any) -> str:
+    return " ".join(_paragraphs(text).split())
+
+
+def _paragraphs(text: Any) -> str:
+    """One line for each paragraph, and a blank line between them."""
     if not isinstance(text, str):
         raise ProofError(
             f"expected text, got {excerpt(text)}. A step starts with its words, as in "
             "claim.show(text, formula), and a claim takes its formula as formula=..."
         )
-    return " ".join(text.split())
+    return "\n\n".join(" ".join(part.split()) for part in re.split(r"\n\s*\n", text.strip()))
 
 
 def _listing(values: list[Any]) -> str:

@@ -27,6 +27,12 @@ class Draft:
     file: str
     line: int
     coq: Theorem | None = None
+    location: str = ""
+    aliases: tuple[str, ...] = ()
+    problem: str = ""
+    correction: str = ""
+    reading: str = ""
+    idea: str = ""
     steps: list[Step] = field(default_factory=list)
     uses: list[tuple[str, Draft | None]] = field(default_factory=list)
     """The id of each claim that this one rests on, and its draft if the script gave the claim."""
@@ -36,5 +42,5 @@ class Draft:
     """What is wrong with the script, whatever the steps say."""
 
     @property
-    def location(self) -> str:
+    def script(self) -> str:
         return f"{self.file}:{self.line}"

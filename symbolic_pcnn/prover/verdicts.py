@@ -29,7 +29,8 @@ class Result(NoTruthValue):
     formula: tuple[Boolean, ...]
     display: tuple[sp.Basic, ...]
     origin: str
-    location: str
+    script: str
+    """The file and line that made the claim."""
     steps: tuple[Step, ...]
     verdict: Verdict
     expected: tuple[Verdict, ...]
@@ -42,6 +43,17 @@ class Result(NoTruthValue):
     coq: Theorem | None = None
     statement_checked: str | None = None
     """What checked the statement itself in this run: "coq", "formula", or nothing."""
+    location: str = ""
+    aliases: tuple[str, ...] = ()
+    problem: str = ""
+    correction: str = ""
+    reading: str = ""
+    idea: str = ""
+
+    def __setstate__(self, state: dict[str, object]) -> None:
+        if "script" not in state:  # Version 0.1.0 kept the script under the name `location`.
+            state = {**state, "script": state["location"], "location": ""}
+        self.__dict__.update(state)
 
     @property
     def coq_theorem(self) -> str | None:
@@ -155,7 +167,7 @@ class Judge:
             formula=claim.formula,
             display=claim.display,
             origin=claim.origin,
-            location=claim.location,
+            script=claim.script,
             steps=steps,
             verdict=verdict,
             expected=claim.expected,
@@ -165,6 +177,12 @@ class Judge:
             malformed=bool(mistake),
             coq=claim.coq,
             statement_checked=level if verdict in (Verdict.PROVED, Verdict.REFUTED) else None,
+            location=claim.location,
+            aliases=claim.aliases,
+            problem=claim.problem,
+            correction=claim.correction,
+            reading=claim.reading,
+            idea=claim.idea,
         )
 
 

@@ -94,7 +94,7 @@ def print_claim(result: Result, proceed: Callable[[], bool] = lambda: True) -> b
         "repair": result.repair or "",
         "uses": ", ".join(result.depends_on),
         "cites": ", ".join(result.cites),
-        "script": os.path.basename(result.location),
+        "script": os.path.basename(result.script),
         "Coq file": result.coq.stated_in if result.coq else "",
     }
     for name, note in notes.items():

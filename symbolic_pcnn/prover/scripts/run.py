@@ -107,7 +107,7 @@ def judge_claims(
     for claim in claims:
         first = by_id.setdefault(claim.id, claim)
         if first is not claim:
-            clashes[first] = f"{claim.location} has the same id; rename one of the two"
+            clashes[first] = f"{claim.script} has the same id; rename one of the two"
     judged, lost = _judge_with_repairs(by_id, clashes, findings)
     taken = {
         by_id[claim.id]: "a claim of the paper that this run needs has the same id; rename yours"
@@ -117,7 +117,7 @@ def judge_claims(
     if taken:
         judged, lost = _judge_with_repairs(by_id, taken | clashes, findings)
     malformed = [
-        f"{r.location}: {r.id}: {r.reason}"
+        f"{r.script}: {r.id}: {r.reason}"
         for r in judged.values()
         if r.malformed and r.reason != COQ_REFUSES
     ]
@@ -155,7 +155,7 @@ def _judge_with_repairs(
             continue
         repair = find(claim, result.repair)
         if repair is None:
-            lost.append(f"{result.location}: {result.id}: no claim has the id of its repair")
+            lost.append(f"{result.script}: {result.id}: no claim has the id of its repair")
         else:
             judge.result(repair)
     return judge.results, lost

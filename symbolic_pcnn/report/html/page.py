@@ -82,7 +82,7 @@ def _environment() -> jinja2.Environment:
 
 def _is_ours(result: Result) -> bool:
     """Whether the claim ships with this package. A user's may have the same id and origin."""
-    return Path(result.location).parent == PROOFS
+    return Path(result.script).parent == PROOFS
 
 
 def _inherited_facts(result: Result, known: Mapping[str, Result]) -> list[str]:
