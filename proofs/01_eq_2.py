@@ -15,8 +15,8 @@ C, p, w = sequences("C p w")
 claim = Claim(
     "eq-2",
     "Convolution as a plain sum",
-    """The product of the circular matrix C(w) with p has the entries Σₖ w[i − k] p[k], where w
-    is 0 outside 0…s. We number cells and taps from 0.""",
+    """For 2 ≤ s ≤ d and a filter w with the taps 0…s, entry i of the circular product C(w)p is the
+    plain sum Σₖ w[i − k] p[k], where w is 0 outside 0…s.""",
     display=[Eq(Sum(C[i, k] * p[k], (k, 0, d - 1)), Sum(w[i - k] * p[k], (k, 0, d - 1)))],
     origin="paper",
     expect="refuted",

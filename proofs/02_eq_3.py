@@ -15,8 +15,9 @@ T, w = sequences("T w")
 claim = Claim(
     "eq-3",
     "The entries of the matrix",
-    """The convolution matrix T has constant diagonals, and w₁ stands in its row d − 2 and
-    column d − 1. Matrix (11) has the last row (0, …, 0, W₀).""",
+    """Matrix (3), the matrix T of a filter w, has w₁ in row d − 2 and column d − 1. Matrix (11) has
+    the last row (0, …, 0, w₀). Rows and columns count from 0, and we take d > s + 2, which leaves
+    room for the printed zeros.""",
     display=[Eq(T[d - 2, d - 1], w[1])],
     origin="paper",
     expect="refuted",
@@ -43,9 +44,9 @@ entry = define("T", [i, j], w[mod(i - j, d)])
 repaired = Claim(
     "eq-3/repaired",
     "The circulant matrix",
-    """With T(i, j) = w[(i − j) mod d], the diagonals are constant and wrap round, the last row
-    is w reversed, and entry (d − 2, d − 1) is tap d − 1, which lies past s when s < d − 1.
-    For s = d, tap d is added to tap 0 first.""",
+    """Let d ≥ 2 and s ≤ d. The matrix has the entries T(i, j) = w[(i − j) mod d]. So its diagonals
+    are constant and wrap round, its last row is w reversed, and entry (d − 2, d − 1) is tap d − 1,
+    which is 0 when s < d − 1. For s = d, tap d is added to tap 0 first.""",
     given=[d >= 2, *IS_CELL, j >= 0, j < d],
     formula=[
         Eq(entry(mod(i + 1, d), mod(j + 1, d)), entry(i, j)),

@@ -14,8 +14,9 @@ t, u = reals("t u")
 claim = Claim(
     "parseval",
     "Parseval's identity",
-    """For every d and every f in L² of the torus, ‖f‖² is the sum of |f̂(k)|² over all k in Zᵈ,
-    and the Fourier series converges to f in L².""",
+    """For every d and every continuous f on the unit cube, ‖f‖² is the sum of |cₖ|² over all k in
+    Zᵈ, where cₖ is the Fourier coefficient of f, and the Fourier series converges to f in L². The
+    steps hold for all of L²; Coq has it for continuous functions.""",
     display=[Eq(norm(Symbol("f")) ** 2, Sum(abs(IndexedBase("c")[k]) ** 2, (k, -oo, oo)))],
     origin="paper",
     expect="proved",

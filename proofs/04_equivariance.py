@@ -1,7 +1,8 @@
 """Section 2.2: the remark that the architecture is equivariant under translations of the torus."""
 
 # %%
-from _model import IS_CELL, d, i, point, vector
+from _model import IS_CELL, d, i, point, vector, weights
+from _witnesses import WITNESSES
 from sympy import Function, Rational, symbols
 
 from symbolic_pcnn import PeriodicCNN
@@ -15,16 +16,16 @@ x, t = symbols("x t")
 claim = Claim(
     "equivariance",
     "Equivariance on the torus",
-    """The layers of a periodic CNN commute with translations of the torus. We read this as
-    h(x + t) = h(x) + t, modulo 1 in each cell.""",
+    """The layers h of a periodic CNN are equivariant in one of two senses: h(x + t) = h(x) + t
+    modulo 1 in each cell, for translations t of the torus, or h commutes with the cyclic shift of
+    the cells.""",
     display=[Eq(h(x + t), h(x) + t)],
     origin="paper",
     expect="refuted",
     coq="equivariance_fails",
 )
 
-taps, shift = [Rational(1, 2)] * 3, [Rational(1, 2), 0, 0]
-net = PeriodicCNN([(taps, 0)], readout=[1, 0, 0])
+net, shift = WITNESSES["averaging_network"], [Rational(1, 2), 0, 0]
 
 
 def on_torus(x):
@@ -37,12 +38,20 @@ claim.show(
 )
 claim.refute(
     "It sends 0 to 0, but it neither sends the translate t to t nor leaves its value at 0.",
-    {"w": taps, "b": 0, "x": [0, 0, 0], "t": shift},
+    {**weights(net), "x": [0, 0, 0], "t": shift},
     yet=[
         Eq(on_torus([0, 0, 0]), [0, 0, 0]),
         Ne(on_torus(shift), shift),
         Ne(on_torus(shift), [0, 0, 0]),
     ],
+    repair="equivariance/repaired",
+)
+net = WITNESSES["uneven_bias_network"]
+cells = net.states([1, 1, 1])[-1]
+claim.refute(
+    "The cyclic shift leaves the input (1, 1, 1) as it is, but under an uneven bias not its image.",
+    {**weights(net), "x": [1, 1, 1]},
+    yet=Ne(named("h(x)", cells), named("shift(h(x))", [cells[-1], *cells[:-1]])),
     repair="equivariance/repaired",
 )
 

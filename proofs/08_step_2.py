@@ -15,7 +15,8 @@ C = define("C", [i, j], W(mod(i - j, d)))
 claim = Claim(
     "step-2",
     "The last row is the direction",
-    "Let W be the direction a reversed. Then the last row of the circulant C(W) is a.",
+    """Let W be the direction a reversed. Then the last row of the circulant C(W) is a, so the last
+    cell of C(W)x holds a·x.""",
     given=[j >= 0, j < d],
     formula=Eq(C(d - 1, j), a[j]),
     origin="paper",

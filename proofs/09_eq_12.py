@@ -16,8 +16,8 @@ claim = Claim(
     "eq-12",
     "An unsigned sum of ReLUs",
     """For each Hölder function f and each ε > 0, some sum of terms relu(wⱼy − bⱼ), with no
-    coefficients, is within ε of f everywhere. We also allow one overall factor of either sign,
-    which the readout could supply.""",
+    coefficients, is within ε of f. We ask this on one bounded interval only, and allow one overall
+    factor of either sign, which the readout could supply.""",
     display=[Lt(abs(Sum(relu(w[j] * y - b[j]), (j, 1, N)) - f(y)), epsilon)],
     origin="paper",
     expect="refuted",
@@ -47,7 +47,7 @@ repaired = Claim(
     """On an interval with knots t₀ < … < t_N, the broken line through the values of f is
     f(t₀) + Σ cⱼ relu(y − tⱼ), where cⱼ is the signed jump in slope at tⱼ. For continuous f it
     tends to f uniformly as the pieces shrink. If f is Hölder with constant L and exponent
-    α ≤ 1, then N equal pieces of an interval of length R give an error of at most L(R/2N)^α.""",
+    0 < α ≤ 1, then N equal pieces of an interval of length R give an error of at most L(R/2N)^α.""",
     display=[Le(abs(interpolant - f(y)), L * (R / (2 * N)) ** alpha)],
     origin="project",
     expect="proved",

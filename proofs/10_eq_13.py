@@ -19,7 +19,9 @@ one, other = w1 * y - b1, w2 * y - b2
 claim = Claim(
     "eq-13",
     "The terms can be ordered",
-    "Any terms relu(wⱼy − bⱼ) can be arranged in the order ⪯. Already for two terms this says:",
+    """Any terms relu(wⱼy − bⱼ) with weights other than 0 can be arranged in the order (8): wherever
+    a term is active, so is the next. Already for two terms this says:""",
+    given=[Ne(w1, 0), Ne(w2, 0)],
     formula=Or(precedes(one, other), precedes(other, one)),
     origin="paper",
     expect="refuted",
@@ -28,6 +30,7 @@ claim = Claim(
 claim.refute(
     "relu(y) and relu(−y) are active on opposite sides, so neither comes first.",
     {w1: 1, b1: 0, w2: -1, b2: 0},
+    flaw="missing-hypothesis",
     repair="eq-13/repaired",
 )
 

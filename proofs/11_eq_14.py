@@ -1,7 +1,8 @@
 """Equation (14): the state that the paper's layers are said to reach."""
 
 # %%
-from _model import IS_CELL, cells, d, i, layer
+from _model import IS_CELL, cells, d, i, layer, weights
+from _witnesses import WITNESSES
 from sympy import Tuple
 
 from symbolic_pcnn import PeriodicCNN
@@ -16,9 +17,10 @@ promised = [relu(w2 * y - b2 + first_term), y + A, 0]
 claim = Claim(
     "eq-14",
     "The state after the ReLU stage",
-    """From the state (0, …, 0, y + A), the layers of Step 3 leave the nested ReLUs in one cell,
-    y + A in the next and 0 in all others. The paper's second bias depends on the input, which no
-    network allows; we grant it that. For d = 3 and two layers the state is to be:""",
+    """From the state (0, …, 0, y + A), the layers of Step 3 leave the nested ReLUs in one cell, y +
+    A in the next and 0 in all others. We grant positive weights, the order (13), and a second bias
+    that depends on the input, which no network allows. For d = 3 and two layers the state is to be
+    this one, or a rotation of it:""",
     display=[Tuple(*promised)],
     origin="paper",
     expect="refuted",
@@ -33,13 +35,17 @@ def at_witness(*entries):
 
 first = at_witness(w1, 1), at_witness(0, 0, w1 * A + b1)
 second = at_witness(w2, 1), at_witness(w2 * A + b2, 0, first_term)
-net = PeriodicCNN([first, second], readout=[1, 0, 0])
+net = WITNESSES["stale_term_network"]
+claim.show(
+    "These are the paper's layers at the witness.",
+    Eq([*weights(net).values()][:4], [*first, *second]),
+)
 reached = net.states(at_witness(0, 0, y + A))[-1]
 claim.refute(
     "The second filter multiplies the old term by w₂, and the bias takes away only one copy.",
     {"d": 3, **values},
     meets=Ge((y + A).subs(values), 0),
-    yet=Ne(named("reached", reached), named("promised", at_witness(*promised))),
+    yet=Ne(named("product of the cells", reached[0] * reached[1] * reached[2]), 0),
     repair="eq-14/repaired",
 )
 
@@ -51,9 +57,10 @@ next_state = cells("h_new", {p + 1: y + A, p: relu(S + w * y - b)})
 repaired = Claim(
     "eq-14/repaired",
     "The state, for 3 ≤ d ≤ 2s + 1",
-    """Let cell p hold y + A, and the cell before it the nested ReLUs S so far. Clear that cell
-    with a large constant bias K. Then a layer with the filter (w, 1) moves both on by one cell,
-    as (14) wants. Form (5) allows these biases, since it ties no two cells together.""",
+    """Let 3 ≤ d ≤ 2s + 1. Let cell p hold y + A ≥ 0, the cell before it the nested ReLUs S ≥ 0 so
+    far, and all others 0. Clear the cell of S with a constant bias K ≥ wS. Then a layer with the
+    filter (w, 1) moves both on by one cell, as (14) wants. Form (5) allows its bias, since at these
+    widths it ties no two cells together.""",
     given=[d >= 3, d <= 2 * s + 1, *IS_CELL, p >= 0, p < d, y + A >= 0, S >= 0, w * S <= K],
     formula=[
         Eq(layer([w, 1], bias, state), next_state(i)),

@@ -31,10 +31,11 @@ c, t, y, G, K, length, kill = reals("c t y G K ℓ B")
 claim = Claim(
     "theorem-3.1.3",
     "Ridge functions (by a new proof)",
-    """Let 2 ≤ s ≤ d. On a compact set Ω, which the paper leaves undefined, every continuous ridge
-    function f(a·x) is a uniform limit of periodic CNNs that obey form (5); taps may be 0. A broken
-    line of N pieces is computed exactly at depth J₁ + N + 1, with J₁ ≤ ⌈(d − 1)/(s − 1)⌉. If f is
-    Hölder with constant L and exponent α ≤ 1, and a·x stays in an interval of length R, then:""",
+    """Let 2 ≤ s ≤ d, and let Ω be compact. For every continuous f, the ridge function f(a·x) is a
+    uniform limit on Ω of periodic CNNs that obey form (5) and have no zero tap. If taps may be 0, a
+    broken line of N pieces is computed exactly at a depth of at most ⌈(d − 1)/(s − 1)⌉ + N + 1. If
+    a·x stays in an interval of length R, on which f is Hölder with constant L and exponent 0 < α ≤
+    1, then some network g of that depth has:""",
     display=[Le(sup_norm(Function("f")(a * x) - g), L * (R / (2 * N)) ** alpha)],
     origin="paper",
     expect="proved",
@@ -147,6 +148,10 @@ claim.show(
     "Every bias is constant but in the cells marked here, and form (5) ties none of those.",
     Eq(cells("marked", dict.fromkeys(sorted(special), 1))(i), 0),
     given=[s >= 2, i >= s, i <= d - s - 1],
+)
+claim.cite(
+    "continuity on compact sets",
+    "A small number in place of each zero tap moves the output uniformly little.",
 )
 
 # %% Numeric evidence

@@ -17,8 +17,8 @@ series = Eq(Function("phi")(u * x), Sum(c[m] * wave(m * u * x), (m, -oo, oo)))
 claim = Claim(
     "lemma-3.2.2",
     "A ridge's spectrum",
-    """For a periodic φ with coefficients cₘ and any real vector u, φ(u·x) is a function on the
-    torus, and its frequencies m·u lie in Zᵈ.""",
+    """For a periodic φ with the Fourier coefficients cₘ and any real vector u ≠ 0, φ(u·x) is a
+    function on the torus, and its frequencies m·u lie in Zᵈ.""",
     display=[series],
     origin="paper",
     expect="refuted",
@@ -38,8 +38,9 @@ claim.refute(
 repaired = Claim(
     "lemma-3.2.2/repaired",
     "The same, for an integer u ≠ 0",
-    """For φ in L² of the circle and a non-zero u in Zᵈ, φ(u·x) is in L² of the torus. Its
-    coefficient at m·u is cₘ, and all its other coefficients are 0.""",
+    """For a continuous φ on the circle and a non-zero u in Zᵈ, φ(u·x) is a continuous function on
+    the torus. Its coefficient at m·u is cₘ, and all its other coefficients are 0. The steps hold
+    for all of L²; Coq has it for continuous functions.""",
     display=[series],
     origin="project",
     expect="proved",

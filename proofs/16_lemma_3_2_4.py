@@ -63,8 +63,8 @@ eigenpairs.illustrate("The library's eigenvalues are these.", eigenvectors, d=[2
 claim = Claim(
     "lemma-3.2.4",
     "Diagonalizing a circulant",
-    """Let F have these eigenvectors as its columns, and let D hold the eigenvalues. Then
-    C(w) = F* D F.""",
+    """Let the columns of F be the eigenvectors (1, ω^ℓ, ω^(2ℓ), …) of C(w), and let the diagonal
+    matrix D hold their eigenvalues. Then C(w) = F* D F, at least up to a real factor.""",
     display=[Eq(C, F.adjoint() * D * F)],
     origin="paper",
     expect="refuted",

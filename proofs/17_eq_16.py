@@ -5,7 +5,7 @@ from _model import d, i, vector
 from sympy import MatrixSymbol, symbols
 
 from symbolic_pcnn import Circulant
-from symbolic_pcnn.prover import Claim, Eq, Ne, integers, named, sequences
+from symbolic_pcnn.prover import Claim, Eq, Ne, integers, named, reals, sequences
 from symbolic_pcnn.report import present
 
 F, C1, CJ, D1, DJ = (MatrixSymbol(name, d, d) for name in ("F", "C^1", "C^2", "D^1", "D^2"))
@@ -14,19 +14,20 @@ F, C1, CJ, D1, DJ = (MatrixSymbol(name, d, d) for name in ("F", "C^1", "C^2", "D
 claim = Claim(
     "eq-16",
     "A product of circulants",
-    "The product of the layers' circulants is F* (∏ D) F. For two layers:",
+    """The product of the layers' circulants is F* (∏ D) F, at least up to a real factor, with F and
+    D as in Lemma 3.2.4. For two layers:""",
     display=[Eq(CJ * C1, F.adjoint() * DJ * D1 * F)],
     origin="paper",
     expect="refuted",
     coq="eq_16_fails",
 )
-first, second = Circulant([1, 1], 3), Circulant([0, 1], 3)
+first, second = Circulant([2, 1, 1], 3), Circulant([1, 2, 1], 3)
 (dft, first_values), (_, second_values) = first.diagonalize(), second.diagonalize()
 printed = (dft.H * second_values * first_values * dft).expand(complex=True)
 claim.refute(
     "This carries over the misprint in Lemma 3.2.4.",
-    {"d": 3, "w^1": [1, 1, 0], "w^2": [0, 1, 0]},
-    yet=Ne(named("product", second @ first), named("printed", printed)),
+    {"d": 3, "w^1": [2, 1, 1], "w^2": [1, 2, 1]},
+    yet=Ne(named("product", second @ first), reals("lambda") * named("printed", printed)),
     flaw="misprint",
     repair="eq-16/repaired",
 )

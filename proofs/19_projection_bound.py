@@ -13,8 +13,10 @@ f, g = symbols("f g")
 claim = Claim(
     "projection-bound",
     "Distance to H_Λ",
-    """For f in L² of the torus and every g in H_Λ, ‖f − g‖² is at least the sum of |f̂(k)|² over
-    k outside Λ. The projection of f onto H_Λ attains this.""",
+    """For a continuous f and every continuous g in H_Λ, ‖f − g‖² is at least the sum of |f̂(k)|²
+    over the k outside Λ. The Fourier sums of f over Λ, which tend to its projection Pf onto H_Λ,
+    come as close to this bound as we like. The steps hold for all of L²; Coq has it for continuous
+    functions.""",
     display=[Ge(norm(f - g), norm(f - Function("P_Lambda")(f)))],
     origin="paper",
     expect="proved",

@@ -2,9 +2,10 @@
 
 # %%
 from _model import in_cube, lies_outside, member, network_lattice, output, point, wave, weights
+from _witnesses import WITNESSES
 from sympy import I, cos, pi, sin
 
-from symbolic_pcnn import PeriodicCNN, Ridge
+from symbolic_pcnn import Ridge
 from symbolic_pcnn.prover import Claim, Eq, Implies, Ne, integers, named, reals, sequences
 from symbolic_pcnn.report import present
 
@@ -22,7 +23,7 @@ claim = Claim(
     expect="refuted",
     coq="output_spectrum_fails",
 )
-net = PeriodicCNN([([2, 1, 1], 0)], readout=["-1/4", "3/4", "-1/4"])
+net = WITNESSES["second_coordinate_network"]
 x, e2 = point(3), (0, 1, 0)
 claim.show("Here Λ = Z·e₁.", Eq(named("basis", network_lattice(net).basis), [(1, 0, 0)]))
 claim.show(
@@ -42,9 +43,9 @@ claim.refute(
 repaired = Claim(
     "output-spectrum/repaired",
     "Outputs of encoded inputs",
-    """Feed the network the features cos 2πk·x and sin 2πk·x, for k in a finite set, in place of x.
-    Then every output lies in H_Λ, where Λ is the group that these k generate. The filter supports
-    play no part.""",
+    """In place of x, let each input cell of a network hold cos 2πk·x or sin 2πk·x for some k in Zᵈ,
+    or 0. Then the output lies in H_Λ, where Λ is the group that these k generate. The filter
+    supports play no part.""",
     display=[inside],
     origin="project",
     expect="proved",

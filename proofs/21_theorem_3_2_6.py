@@ -1,7 +1,8 @@
 """Theorem 3.2.6: the paper's impossibility theorem."""
 
 # %%
-from _model import dot, in_cube, norm, output, point, tent_network, weights
+from _model import dot, in_cube, norm, output, point, weights
+from _witnesses import WITNESSES
 from sympy import Min, symbols
 
 from symbolic_pcnn import Profile
@@ -14,15 +15,16 @@ f, g, epsilon = symbols("f g epsilon")
 claim = Claim(
     "theorem-3.2.6",
     "The impossibility theorem",
-    """Let d ≥ 3, let φ have a non-zero Fourier coefficient, and let u be supported on the first
-    d − 2 coordinates. Then some ε > 0 keeps every network output g at L² distance at least ε
-    from f(x) = φ(u·x).""",
+    """Let d ≥ 3, and let f(x) = φ(u·x), where φ is not trivial and u is supported on the first d −
+    2 coordinates. Then some ε > 0 keeps every network output g at L² distance at least ε from f. We
+    grant that φ is continuous, periodic and not constant, that u is a non-zero integer vector, that
+    no tap is 0, and that ε may depend on the network.""",
     display=[Ge(norm(f - g), epsilon), epsilon > 0],
     origin="paper",
     expect="refuted",
     coq="theorem_3_2_6_fails",
 )
-t, x, net = reals("t"), point(3), tent_network()
+t, x, net = reals("t"), point(3), WITNESSES["tent_network"]
 tent, u = Min(t, 1 - t), (1, 0, 0)
 phi = define("phi", t, tent)
 claim.show(
@@ -45,14 +47,25 @@ claim.refute(
     yet=Eq(output(net), phi(dot(u, x))),
     repair="theorem-3.2.6/repaired",
 )
+x, net, u = point(5), WITNESSES["wide_tent_network"], (1, 1, 1, 0, 0)
+claim.refute(
+    """A reader may take form (5) to need d > 2s. At d = 5 and s = 2, four layers compute the
+    distance from x₁ + x₂ + x₃ to the integers, which is the same tent.""",
+    {"u": u, **weights(net)},
+    meets=Gt(named("d", net.width), 2 * net.s),
+    given=in_cube(x),
+    yet=Eq(output(net), Min(*(abs(dot(u, x) - n) for n in range(4)))),
+    repair="theorem-3.2.6/repaired",
+)
 
 # %%
 repaired = Claim(
     "theorem-3.2.6/repaired",
     "Two true impossibilities",
-    """Two obstructions do exist. If the inputs are encoded with frequencies in a group Λ, no
-    network comes closer to φ(u·x) in L² than H_Λ does. With raw inputs, no network comes closer
-    than ½ to ∏ sin²(πxᵢ) in the sup norm; that function needs all d variables.""",
+    """Two obstructions do exist. If the inputs are encoded as continuous features with frequencies
+    in a group Λ, no network comes closer in L² to a continuous φ(u·x) than H_Λ does. With raw
+    inputs, no network comes closer than ½ to ∏ sin²(πxᵢ) in the sup norm on the unit cube; no d − 1
+    linear variables determine that function.""",
     display=[Ge(norm(f - g), epsilon), epsilon > 0],
     origin="project",
     expect="checked",

@@ -1,16 +1,8 @@
 """Lemma 3.2.7: the impossibility theorem with the hypothesis u ∉ Λ."""
 
 # %%
-from _model import (
-    in_cube,
-    lies_outside,
-    network_lattice,
-    norm,
-    output,
-    point,
-    tent_network,
-    weights,
-)
+from _model import in_cube, lies_outside, network_lattice, norm, output, point, weights
+from _witnesses import WITNESSES
 from sympy import Function, Min, symbols
 
 from symbolic_pcnn import Lattice, Ridge
@@ -37,7 +29,7 @@ claim.show(
     "The distance need not be positive: take Λ = 2Z·e₁, u = e₁ and φ(t) = cos 4πt.",
     [*lies_outside((1, 0, 0), even), Eq(distance, 0)],
 )
-t, x, net = reals("t"), point(3), tent_network(cell=1)
+t, x, net = reals("t"), point(3), WITNESSES["turned_tent_network"]
 tent, u, lattice = Min(t, 1 - t), (0, 1, 0), network_lattice(net)
 distance = named("distance", Ridge(tent, u).distance_to(lattice))
 entries = named("non-zero entries", sum(entry != 0 for entry in u))
@@ -55,8 +47,9 @@ claim.refute(
 repaired = Claim(
     "lemma-3.2.7/repaired",
     "The bound for encoded inputs",
-    """If the inputs are encoded with frequencies in Λ, the bound holds for every non-zero u in Zᵈ.
-    It is positive exactly when cₘ ≠ 0 for some m that the order of u in Zᵈ/Λ does not divide.""",
+    """Encode the inputs as continuous features with frequencies in Λ. Then the lemma's bound holds
+    for every continuous φ on the circle and every non-zero u in Zᵈ. It is positive exactly when cₘ
+    ≠ 0 for some m that the order of u in Zᵈ/Λ does not divide.""",
     display=[Ge(norm(f - g), outside_part)],
     origin="project",
     expect="proved",

@@ -2,9 +2,9 @@
 
 # %%
 from _model import in_cube, output, point, sup_norm, weights
+from _witnesses import WITNESSES
 from sympy import Function, Rational, symbols
 
-from symbolic_pcnn import PeriodicCNN
 from symbolic_pcnn.prover import Claim, Eq, Ge, Lt, Ne, named
 from symbolic_pcnn.report import present
 
@@ -15,8 +15,9 @@ g, epsilon, t1, t2 = symbols("g epsilon t1 t2")
 claim = Claim(
     "remark-3.2.8",
     "Two directions are too many",
-    """Periodic CNNs cannot approximate a function that varies in a subspace of dimension two
-    or more.""",
+    """Periodic CNNs of width d cannot approximate a continuous function that varies in k
+    directions, where 2 ≤ k < d. Coq refutes even the reading that some one such function is out of
+    reach.""",
     display=[Ge(sup_norm(F(t1, t2) - g), epsilon), epsilon > 0],
     origin="paper",
     expect="refuted",
@@ -24,11 +25,11 @@ claim = Claim(
 )
 x, half = point(4), Rational(1, 2)
 target = abs(x[0] - half) + abs(x[2] - half) - 1
-net = PeriodicCNN([([1], [0, 1, 0, 1]), ([1, 1], [0, half, 0, half])], readout=[-1, 2, -1, 2])
+net = WITNESSES["two_directions_network"]
 gradients = [[target.diff(v).subs({x[0]: 1, x[2]: side}) for v in (x[0], x[2])] for side in (0, 1)]
 (a, b), (c, d) = gradients
 claim.refute(
-    "This target has two independent gradients, yet two layers compute it on the whole cube.",
+    "This target has two independent gradients, yet three layers compute it on the whole cube.",
     {"f": target, **weights(net)},
     meets=Ne(named("determinant", a * d - b * c), 0),
     given=in_cube(x),
@@ -40,7 +41,8 @@ claim.refute(
 repaired = Claim(
     "remark-3.2.8/repaired",
     "Up to d − 1 directions work",
-    "A continuous function that varies in a subspace of dimension below d can be approximated.",
+    """Let 2 ≤ s ≤ d. On a compact set, every continuous function that varies in fewer than d
+    directions is a uniform limit of periodic CNNs with no zero tap.""",
     display=[Lt(sup_norm(F(t1, t2) - g), epsilon)],
     origin="project",
     expect="checked",

@@ -91,11 +91,17 @@ distance.illustrate(
 claim = Claim(
     "example-3.3",
     "No network nears the example",
-    "Every periodic CNN g with Λ = Z·e₁ is at L² distance at least 1 from f.",
-    display=[Ge(norm(f - g), 1)],
+    """Periodic CNNs whose lattice is Λ = Z·e₁ cannot approximate f at all: some ε > 0 keeps each of
+    them at L² distance at least ε from f.""",
+    display=[Ge(norm(f - g), epsilon), epsilon > 0],
     origin="paper",
     expect="refuted",
     coq="example_3_3_fails",
+)
+claim.use(
+    "theorem-3.1.3",
+    """f is a continuous ridge function, so it is a uniform limit of networks with no zero tap. Their
+    lattice is Z·e₁. So no ε > 0 will do. The other steps work out one network.""",
 )
 u = (1, 2, 0, 0)
 knots = [Rational(j, 6) for j in range(19)]
@@ -119,6 +125,7 @@ claim.show("The broken line has period 1.", Eq(line(t + 1), line(t)), given=[t >
 claim.use("lemma-3.2.2/repaired", "So the error on the torus has the norm of φ − line on [0, 1).")
 squared_error = named("‖f − g‖²", Profile(phi - line.body).norm_squared())
 claim.show("Integrate exactly.", Eq(squared_error, Rational(5, 3) - 63 / (4 * pi**2)))
+claim.use("theorem-S", "This network has zero taps, but is a uniform limit of networks with none.")
 claim.refute(
     "This network of width 4 has Λ = Z·e₁, and its L² error is below 0.27.",
     {"u": u, "depth": net.depth, "values": values[:7]},
@@ -131,7 +138,8 @@ claim.refute(
 repaired = Claim(
     "example-3.3/repaired",
     "Any accuracy is reachable",
-    "For every d ≥ 2 and ε > 0, some periodic CNN g is within ε of f in L².",
+    """For all 2 ≤ s ≤ d and ε > 0, some periodic CNN g with no zero tap, and so with Λ = Z·e₁, is
+    within ε of f in L².""",
     display=[Lt(norm(f - g), epsilon)],
     origin="project",
     expect="proved",

@@ -1,7 +1,8 @@
 """The abstract's dichotomy: d − 1 linear variables are possible, and d − 2 or fewer are not."""
 
 # %%
-from _model import in_cube, output, point, sup_norm, tent_network, weights
+from _model import in_cube, output, point, sup_norm, weights
+from _witnesses import WITNESSES
 from sympy import Function, Min, symbols
 
 from symbolic_pcnn.prover import Claim, Eq, Ge, Le, Lt, named
@@ -14,8 +15,8 @@ distance = sup_norm(Function("F")(A * x) - g)
 upper = Claim(
     "abstract/d-1",
     "d − 1 variables are possible",
-    """Periodic CNNs of width d approximate every continuous function of d − 1 linear variables.
-    The paper's own proof treats one direction a·x only.""",
+    """For 2 ≤ s ≤ d, every continuous function of d − 1 linear variables is a uniform limit, on any
+    box, of periodic CNNs of width d with no zero tap.""",
     display=[Lt(distance, epsilon)],
     origin="paper",
     expect="checked",
@@ -27,14 +28,15 @@ upper.use("theorem-C", "This project's Theorem C supplies the other directions."
 lower = Claim(
     "abstract/d-2",
     "d − 2 variables are impossible",
-    "Periodic CNNs of width d cannot approximate functions of d − 2 or fewer linear variables.",
+    """Periodic CNNs of width d cannot approximate continuous functions of d − 2 or fewer linear
+    variables. Coq refutes even the reading that some one such function is out of reach.""",
     display=[Ge(distance, epsilon), epsilon > 0],
     origin="paper",
     expect="refuted",
     coq="abstract_d_2_fails",
 )
 lower.use("theorem-3.1.3", "For d ≥ 3, every ridge function is such a function, and is reached.")
-net, x = tent_network(), point(3)
+net, x = WITNESSES["tent_network"], point(3)
 tent = Min(x[0], 1 - x[0])
 lower.refute(
     "This function of d − 2 = 1 variable is even computed exactly.",
@@ -49,8 +51,9 @@ lower.refute(
 repaired = Claim(
     "abstract/d-2/repaired",
     "The boundary is at d variables",
-    """Every continuous function of at most d − 1 linear variables is a uniform limit of periodic
-    CNNs of width d. Some continuous functions of d variables are not.""",
+    """Let 2 ≤ s ≤ d. On a compact set, every continuous function of at most d − 1 linear variables
+    is a uniform limit of periodic CNNs of width d. On the unit cube, some continuous function of d
+    variables is not.""",
     display=[Lt(distance, epsilon), Lt(Function("rank")(A), symbols("d"))],
     origin="project",
     expect="checked",

@@ -15,9 +15,9 @@ f = Function("f")
 claim = Claim(
     "shift-criterion",
     "Spectra in Λ and shifts",
-    """Let Λ be a subgroup of Zᵈ, and call τ a period if s·τ is an integer for all s in Λ. A
-    function in L² of the torus has its frequencies in Λ exactly when every period fixes it.
-    This is a standard fact, proved here because two claims rest on it.""",
+    """Let Λ be a subgroup of Zᵈ, and call τ a period if k·τ is an integer for all k in Λ. A
+    continuous function on the torus has its frequencies in Λ exactly when the shift by every period
+    leaves it unchanged. The steps hold for all of L²; Coq has it for continuous functions.""",
     display=[Equivalent(Eq(f(x + tau), f(x)), Implies(Ne(sequences("c")[k], 0), member(k)))],
     origin="project",
     expect="proved",

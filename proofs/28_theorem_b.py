@@ -4,8 +4,8 @@
 from _model import norm
 from sympy import Function, IndexedBase, Rational, Sum, cos, oo, pi, sin, symbols
 
-from symbolic_pcnn import Lattice, Ridge
-from symbolic_pcnn.prover import Claim, Eq, Ge, integers, reals, sequences
+from symbolic_pcnn import Lattice, Profile, Ridge
+from symbolic_pcnn.prover import Claim, Eq, Ge, Ne, integers, named, reals, sequences
 from symbolic_pcnn.report import present
 
 a, j, m, q, r = integers("a j m q r")
@@ -16,11 +16,12 @@ everywhere = (m, -oo, oo)
 claim = Claim(
     "theorem-B",
     "The lattice bound",
-    """Let Λ be a subgroup of Zᵈ, and let a network's input features have their frequencies in Λ.
-    Let g in L² be any measurable function of the features, so of any depth and activation. Then g
-    lies in H_Λ. Let f(x) = φ(u·x) with u ≠ 0 in Zᵈ, and let q be the order of u in Zᵈ/Λ. Then
-    ‖f − g‖² is at least the sum of |cₘ|² over the m that q does not divide: all m ≠ 0 if q is
-    infinite. Raw inputs x do not meet the hypothesis.""",
+    """Let Λ be a subgroup of Zᵈ, and let a network's input features be continuous, with their
+    frequencies in Λ. Let g be any continuous function of the features, so of any depth and
+    activation. Then g lies in H_Λ. Let f(x) = φ(u·x), with φ continuous on the circle and u ≠ 0 in
+    Zᵈ, and let q be the order of u in Zᵈ/Λ. Then ‖f − g‖² is at least the sum of |cₘ|² over the m
+    that q does not divide: all m ≠ 0 if q is infinite. The raw inputs x are such features only if Λ
+    = Zᵈ.""",
     display=[
         Ge(norm(f - g) ** 2, Sum(abs(c[m]) ** 2, everywhere) - Sum(abs(c[q * m]) ** 2, everywhere))
     ],
@@ -54,6 +55,10 @@ claim.use(
     For an infinite q, only m = 0 gives a member.""",
 )
 claim.use("projection-bound", "The coefficients outside Λ bound the distance from below.")
+claim.show(
+    "The raw input x₁ has a coefficient at e₁, and likewise each xᵢ at eᵢ. So they need Λ = Zᵈ.",
+    Ne(named("c_1", Profile("t").coefficient(1)), 0),
+)
 
 # %%
 lattice, direction = Lattice([[1, 1], [1, -1]]), (1, 2)

@@ -22,9 +22,9 @@ f, g, p, y, H, epsilon = reals("f g p y H epsilon")
 claim = Claim(
     "theorem-C",
     "d − 1 linear variables are possible",
-    """Let 2 ≤ s ≤ d, let A have rank at most d − 1, and let F be continuous. On a compact set,
-    F(Ax) is a uniform limit of periodic CNNs that have rational weights and obey form (5). The
-    proof uses the max-min strings of Hanin and Sellke (arXiv 1710.11278).""",
+    """Let 2 ≤ s ≤ d, let the matrix A have d columns and a rank of at most d − 1, and let F be
+    continuous. On a compact set, F(Ax) is a uniform limit of periodic CNNs that obey form (5), with
+    rational weights and no zero tap.""",
     display=[Lt(sup_norm(Function("F")(A * x) - g), epsilon)],
     origin="project",
     expect="checked",

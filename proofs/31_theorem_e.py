@@ -31,9 +31,9 @@ half = Rational(1, 2)
 claim = Claim(
     "theorem-E",
     "Folding: exponential accuracy",
-    """For d ≥ 4, 2 ≤ s ≤ d and m ≥ 0, a periodic CNN of depth 1 + m(2 + r) that obeys form (5) has
-    the sup error 4^(−m−1) for x₁² on the unit cube. Here r = ⌈(d − 1)/s⌉ if d ≥ 2s + 2, and r = 0
-    otherwise. The folding of x² is due to Yarotsky.""",
+    """For d ≥ 4, 2 ≤ s ≤ d and m ≥ 0, some periodic CNN of depth 1 + m(2 + r) that obeys form (5),
+    and may have zero taps, has the sup error 4^(−m−1) for x₁² on the unit cube. Here r = ⌈(d −
+    1)/s⌉ if d ≥ 2s + 2, and r = 0 otherwise. The folding of x² is due to Yarotsky.""",
     display=[Eq(sup_norm(x**2 - Symbol("g")), 4 ** (-m - 1))],
     origin="project",
     expect="proved",

@@ -15,8 +15,8 @@ claim = Claim(
     "theorem-F",
     "A lower bound on depth",
     """Every periodic CNN of width d and depth J has a sup error of at least 1/(8(d + 1)^(2J)) for
-    x₁² on the unit cube. With Theorem E, the depth needed for the error ε is of the order
-    log(1/ε), for each fixed d ≥ 4.""",
+    x₁² on the unit cube. So for fixed d ≥ 4 and 2 ≤ s ≤ d, with zero taps allowed, the least depth
+    that reaches a small error ε lies between two multiples of log(1/ε).""",
     display=[Ge(sup_norm(Symbol("x1") ** 2 - Symbol("g")), 1 / (8 * (d + 1) ** (2 * J)))],
     origin="project",
     expect="proved",

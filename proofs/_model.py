@@ -81,20 +81,6 @@ def network_lattice(net: PeriodicCNN) -> Lattice:
     return Lattice.from_supports([Filter(taps) for taps, _ in net.layers], net.width)
 
 
-def tent_network(cell: int = 0) -> PeriodicCNN:
-    """Three layers with no zero tap that compute min(t, 1 − t) of the coordinate in `cell`."""
-
-    def turned(entries: list[Any]) -> list[Any]:
-        return entries[-cell:] + entries[:-cell]
-
-    layers = [
-        ([2, 1, 1], 0),
-        (["3/4", "-1/4", "-1/4"], turned([0, 1, 1])),
-        ([1, 1, 1], turned([0, "1/2", 1])),
-    ]
-    return PeriodicCNN(layers, readout=turned([1, -2, 0]))
-
-
 def lies_outside(k: Sequence[int], lattice: Lattice) -> list[Any]:
     """k ∉ Λ, by a point τ that gives an integer with each generator of Λ but not with k."""
     tau = lattice.separating_point(k) or [0] * len(k)

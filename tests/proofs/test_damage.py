@@ -72,7 +72,7 @@ COROLLARIES = {
 WRONG_WITNESSES = [
     ("theorem-3.1.1", "w2: -1", "w2: 2"),
     ("theorem-3.2.6", "Min(t, 1 - t), (1, 0, 0)", "Min(t, 1 - t), (0, 1, 0)"),
-    ("remark-3.2.8", "readout=[-1, 2, -1, 2]", "readout=[-1, 2, 1, 2]"),
+    ("remark-3.2.8", "abs(x[2] - half) - 1", "abs(x[2] - half) - 2"),
     ("output-spectrum", "point(3), (0, 1, 0)", "point(3), (1, 0, 0)"),
 ]
 

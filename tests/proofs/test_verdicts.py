@@ -15,8 +15,8 @@ ROOT = Path(__file__).parents[2]
 
 FLAWS = {
     "misprint": "eq-2 eq-3 lemma-3.2.4 eq-16 example-3.3/support",
-    "missing-hypothesis": "theorem-3.1.1 lemma-3.1.2 lemma-3.2.2",
-    "false": """equivariance eq-12 eq-13 eq-14 output-spectrum theorem-3.2.6 lemma-3.2.7
+    "missing-hypothesis": "theorem-3.1.1 lemma-3.1.2 eq-13 lemma-3.2.2",
+    "false": """equivariance eq-12 eq-14 output-spectrum theorem-3.2.6 lemma-3.2.7
         remark-3.2.8 example-3.3 abstract/d-2""",
 }
 REFUTED = {id: flaw for flaw, ids in FLAWS.items() for id in ids.split()}
