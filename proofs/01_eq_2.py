@@ -18,6 +18,11 @@ claim = Claim(
     """For 2 ≤ s ≤ d and a filter w with the taps 0…s, entry i of the circular product C(w)p is the
     plain sum Σₖ w[i − k] p[k], where w is 0 outside 0…s.""",
     display=[Eq(Sum(C[i, k] * p[k], (k, 0, d - 1)), Sum(w[i - k] * p[k], (k, 0, d - 1)))],
+    location="Section 2.1, equation (2)",
+    problem="""The sum does not wrap round. For w = (1, 1, 1) and p = (0, 0, 1) it gives (0, 0, 1),
+    where the circular matrix gives (1, 1, 1).""",
+    correction="""Take the index modulo d: entry i is the sum of w[m] p[(i − m) mod d] over the taps
+    m.""",
     origin="paper",
     expect="refuted",
     coq="eq_2_fails",

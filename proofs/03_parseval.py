@@ -18,6 +18,7 @@ claim = Claim(
     Zᵈ, where cₖ is the Fourier coefficient of f, and the Fourier series converges to f in L². The
     steps hold for all of L²; Coq has it for continuous functions.""",
     display=[Eq(norm(Symbol("f")) ** 2, Sum(abs(IndexedBase("c")[k]) ** 2, (k, -oo, oo)))],
+    location="Section 2.1, Parseval identity",
     origin="paper",
     expect="proved",
     coq="parseval_holds",

@@ -20,6 +20,14 @@ claim = Claim(
     modulo 1 in each cell, for translations t of the torus, or h commutes with the cyclic shift of
     the cells.""",
     display=[Eq(h(x + t), h(x) + t)],
+    location="Section 2.2, sentence after Definition 2.2.1",
+    problem="""The filter (½, ½, ½) with bias 0 sends 0 to 0, but the translate (½, 0, 0) to (¼, ¼,
+    ¼). With the bias (1, 0, 0) it sends (1, 1, 1) to (½, 3/2, 3/2), so it does not commute with the
+    cyclic shift either.""",
+    correction="""The convolutions commute with the cyclic shift of the cells. So do the layers, if
+    each bias is the same in all cells.""",
+    reading="""The paper does not define the word. We try its literal meaning, translations of the
+    input on the torus, and the meaning that is usual for CNNs, cyclic shifts of the cells.""",
     origin="paper",
     expect="refuted",
     coq="equivariance_fails",

@@ -20,6 +20,11 @@ claim = Claim(
     """For s ≥ 2 and M ≥ 0, each filter W with taps 0…M is the convolution of J filters with
     taps 0…s, for some J < M/(s − 1) + 1.""",
     display=[factorization, M / (s - 1) + 1 > J],
+    location="Section 3.1, Lemma 3.1.2",
+    problem="""Only the case M = 0 fails. There the bound allows no factor at all, and the filter W
+    = (2) needs one.""",
+    correction="""Assume M ≥ 1, which is all that the paper uses. The factors may need zero taps, as
+    W = (1, 0, 1) does at s = 2.""",
     origin="paper",
     expect="refuted",
     coq="lemma_3_1_2_fails",

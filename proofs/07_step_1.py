@@ -18,6 +18,7 @@ claim = Claim(
     low enough constant bias lets every cell pass. Two layers then act as one with the filter
     w² ∗ w¹ and the bias B² = w² ∗ b¹ + b², and likewise for any number of layers.""",
     display=[Eq(C2 * (C1 * x - b1) - b2, C2 * C1 * x - (C2 * b1 + b2))],
+    location="Section 3.1, proof of Theorem 3.1.3, Step 1",
     origin="paper",
     expect="proved",
     coq="step_1_holds",

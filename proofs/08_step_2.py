@@ -19,6 +19,7 @@ claim = Claim(
     cell of C(W)x holds a·x.""",
     given=[j >= 0, j < d],
     formula=Eq(C(d - 1, j), a[j]),
+    location="Section 3.1, proof of Theorem 3.1.3, Step 2",
     origin="paper",
     expect="proved",
     coq="step_2_holds",

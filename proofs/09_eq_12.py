@@ -19,6 +19,11 @@ claim = Claim(
     coefficients, is within ε of f. We ask this on one bounded interval only, and allow one overall
     factor of either sign, which the readout could supply.""",
     display=[Lt(abs(Sum(relu(w[j] * y - b[j]), (j, 1, N)) - f(y)), epsilon)],
+    location="Section 3.1, proof of Theorem 3.1.3, Step 3, equation (12)",
+    problem="""A sum of ReLUs without coefficients is convex. If f takes the values 0, 1, 0, 1 at y
+    = 0, 1, 2, 3, every multiple of such a sum misses one of them by at least ½.""",
+    correction="""On a compact interval, use a constant and signed coefficients: f(t₀) + Σ cⱼ relu(y
+    − tⱼ).""",
     origin="paper",
     expect="refuted",
     coq="eq_12_fails",
@@ -44,10 +49,10 @@ interpolant = f(t[0]) + Sum(c[j] * relu(y - t[j]), (j, 0, N - 1))
 repaired = Claim(
     "eq-12/repaired",
     "A signed sum of ReLUs",
-    """On an interval with knots t₀ < … < t_N, the broken line through the values of f is
-    f(t₀) + Σ cⱼ relu(y − tⱼ), where cⱼ is the signed jump in slope at tⱼ. For continuous f it
-    tends to f uniformly as the pieces shrink. If f is Hölder with constant L and exponent
-    0 < α ≤ 1, then N equal pieces of an interval of length R give an error of at most L(R/2N)^α.""",
+    """On an interval with knots t₀ < … < t_N, the broken line through the values of f is f(t₀) + Σ
+    cⱼ relu(y − tⱼ), where cⱼ is the signed jump in slope at tⱼ. For continuous f it tends to f
+    uniformly as the pieces shrink. If f is Hölder with constant L and exponent 0 < α ≤ 1, then N
+    equal pieces of an interval of length R give an error of at most L(R/2N)^α.""",
     display=[Le(abs(interpolant - f(y)), L * (R / (2 * N)) ** alpha)],
     origin="project",
     expect="proved",

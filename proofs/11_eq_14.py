@@ -22,6 +22,12 @@ claim = Claim(
     that depends on the input, which no network allows. For d = 3 and two layers the state is to be
     this one, or a rotation of it:""",
     display=[Tuple(*promised)],
+    location="Section 3.1, proof of Theorem 3.1.3, Step 3, equation (14)",
+    problem="""The bias of layer J₁ + 2 depends on the input, and even so it does not clear the old
+    cell. For d = 3, w₁ = 1, w₂ = 2, b₁ = b₂ = A = 0 and y = 1, the state is (3, 1, 1), not (3, 1,
+    0).""",
+    correction="""Clear the old cell with a large constant bias. That works for 3 ≤ d ≤ 2s + 1; for
+    other widths, use the new proof of Theorem 3.1.3.""",
     origin="paper",
     expect="refuted",
     coq="eq_14_fails",

@@ -16,6 +16,7 @@ claim = Claim(
     N[k + 1] = relu(N[k] + z[k + 1]). Then N[k] is the sum S[k] of the first k ReLUs, for
     every k.""",
     display=[Eq(N[k], Sum(relu(z[j]), (j, 1, k)))],
+    location="Section 3.1, proof of Theorem 3.1.3, Step 3, equation (15)",
     origin="paper",
     expect="proved",
     coq="eq_15_holds",

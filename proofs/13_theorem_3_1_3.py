@@ -37,6 +37,12 @@ claim = Claim(
     a·x stays in an interval of length R, on which f is Hölder with constant L and exponent 0 < α ≤
     1, then some network g of that depth has:""",
     display=[Le(sup_norm(Function("f")(a * x) - g), L * (R / (2 * N)) ** alpha)],
+    location="Section 3.1, Theorem 3.1.3",
+    aliases=["eq-10", "Theorem A", "Construction A"],
+    problem="The theorem is true, but Step 3 of its proof fails at (12), (13) and (14).",
+    correction="""Keep Steps 1 and 2, and replace Step 3 by one layer for each piece of a broken
+    line. Continuity of f is enough.""",
+    reading="The paper does not define Ω. We take it to be compact.",
     origin="paper",
     expect="proved",
     coq="theorem_3_1_3_holds",

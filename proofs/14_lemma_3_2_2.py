@@ -20,6 +20,10 @@ claim = Claim(
     """For a periodic φ with the Fourier coefficients cₘ and any real vector u ≠ 0, φ(u·x) is a
     function on the torus, and its frequencies m·u lie in Zᵈ.""",
     display=[series],
+    location="Section 3.2, Lemma 3.2.2",
+    problem="""For u = ½ and φ(t) = cos 2πt, the function φ(u·x) is 1 at x = 0 and −1 at x = 1,
+    which are one point of the torus. Its frequency ½ is no integer.""",
+    correction="Assume that u is a non-zero vector in Zᵈ.",
     origin="paper",
     expect="refuted",
     coq="lemma_3_2_2_fails",

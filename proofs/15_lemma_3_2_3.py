@@ -15,6 +15,7 @@ claim = Claim(
     "Multiples in a lattice",
     "For a subgroup Λ of Zᵈ and u in Zᵈ, every multiple m·u lies in Λ exactly when u does.",
     display=[Equivalent(ForAll(m, member(m * u.label)), member(u.label))],
+    location="Section 3.2, Lemma 3.2.3",
     origin="paper",
     expect="proved",
     coq="lemma_3_2_3_holds",

@@ -32,6 +32,7 @@ eigenpairs = Claim(
     """For every d ≥ 1 and every ℓ, the vector v with the entries ω^(iℓ) is an eigenvector of
     C(w), with the eigenvalue Σₘ w[m] ω^(−mℓ). Here ω = exp(2πi/d).""",
     display=[Eq(C * v, Sum(w[m] * wave(-m * ell / d), (m, 0, d - 1)) * v)],
+    location="Section 3.2, Lemma 3.2.4",
     origin="paper",
     expect="proved",
     coq="lemma_3_2_4_eigenpairs_holds",
@@ -66,6 +67,10 @@ claim = Claim(
     """Let the columns of F be the eigenvectors (1, ω^ℓ, ω^(2ℓ), …) of C(w), and let the diagonal
     matrix D hold their eigenvalues. Then C(w) = F* D F, at least up to a real factor.""",
     display=[Eq(C, F.adjoint() * D * F)],
+    location="Section 3.2, Lemma 3.2.4",
+    problem="""The factors F and F* have changed places. For d = 3 and w = (0, 1, 0), the printed
+    product is 3 times the transpose of C(w). The eigenvalues and eigenvectors are right.""",
+    correction="C(w) = F D F* / d.",
     origin="paper",
     expect="refuted",
     coq="lemma_3_2_4_fails",

@@ -17,6 +17,10 @@ claim = Claim(
     """The product of the layers' circulants is F* (∏ D) F, at least up to a real factor, with F and
     D as in Lemma 3.2.4. For two layers:""",
     display=[Eq(CJ * C1, F.adjoint() * DJ * D1 * F)],
+    location="Section 3.2, proof of Theorem 3.2.6, equation (16)",
+    problem="""This repeats the misprint of Lemma 3.2.4. For d = 3 and the filters (2, 1, 1) and (1,
+    2, 1), the printed product is 3 times the transpose of the true one.""",
+    correction="The product is F (∏ D) F* / d.",
     origin="paper",
     expect="refuted",
     coq="eq_16_fails",

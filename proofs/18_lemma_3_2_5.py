@@ -18,6 +18,9 @@ claim = Claim(
     frequencies in the group Λ that S generates. Any continuous activation will do. The lemma does
     not apply to the network, whose inputs xᵢ are not trigonometric polynomials.""",
     display=[Implies(Ne(sequences("c")[k], 0), member(k))],
+    location="Section 3.2, Lemma 3.2.5",
+    problem="""The lemma is true, but the proof of Theorem 3.2.6 cannot use it: a network's inputs
+    xᵢ are not trigonometric polynomials.""",
     origin="paper",
     expect="proved",
     coq="lemma_3_2_5_holds",

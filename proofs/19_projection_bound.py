@@ -18,6 +18,7 @@ claim = Claim(
     come as close to this bound as we like. The steps hold for all of L²; Coq has it for continuous
     functions.""",
     display=[Ge(norm(f - g), norm(f - Function("P_Lambda")(f)))],
+    location="Section 3.2, proof of Theorem 3.2.6, closing estimate",
     origin="paper",
     expect="proved",
     coq="projection_bound_holds",

@@ -16,9 +16,18 @@ inside = Implies(Ne(sequences("c")[k], 0), member(k))
 claim = Claim(
     "output-spectrum",
     "Every output lies in H_Λ",
-    """The Fourier coefficients cₖ of a network's output vanish outside the group Λ that its filter
-    supports generate. Tap k stands for the vector k·e₁, as in Section 3.3.""",
+    """The Fourier coefficients cₖ of a network's output vanish for k outside the group Λ that its
+    filter supports generate.""",
     display=[inside],
+    location="Section 3.2, proof of Theorem 3.2.6, after equation (16)",
+    problem="""The proof takes the frequencies of the cell index, which (16) is about, for
+    frequencies of the input x. One layer with the filter (2, 1, 1), bias 0 and readout (−¼, ¾, −¼)
+    returns x₂, whose frequency e₂ lies outside Λ = Z·e₁.""",
+    correction="""Feed the network cos 2πk·x and sin 2πk·x in place of x, and let Λ be the group
+    that these k generate (Theorem B).""",
+    reading="""Definition 3.2.1 puts filter supports in Zᵈ without saying how. We let tap k stand
+    for k·e₁, as Section 3.3 does. If it stood for eₖ₊₁, this witness would have Λ = Z³ and would
+    refute nothing.""",
     origin="paper",
     expect="refuted",
     coq="output_spectrum_fails",

@@ -20,6 +20,12 @@ claim = Claim(
     grant that φ is continuous, periodic and not constant, that u is a non-zero integer vector, that
     no tap is 0, and that ε may depend on the network.""",
     display=[Ge(norm(f - g), epsilon), epsilon > 0],
+    location="Section 3.2, Theorem 3.2.6",
+    problem="""For d = 3, three layers with no zero tap compute the tent min(x₁, 1 − x₁) with error
+    0. The proof fails where it says that every output lies in H_Λ: it takes frequencies of the cell
+    index for frequencies of x. It also uses u ∉ Λ, which the statement does not assume.""",
+    correction="""The estimate holds for inputs that are encoded with frequencies in Λ (Theorem B).
+    With raw inputs, only functions of all d variables can be out of reach (Theorems C and D).""",
     origin="paper",
     expect="refuted",
     coq="theorem_3_2_6_fails",

@@ -19,6 +19,15 @@ claim = Claim(
     """Let u in Zᵈ have at most d − 2 non-zero entries and lie outside Λ. Then every output g is at
     least as far from f(x) = φ(u·x) as H_Λ is, and that distance is positive.""",
     display=[Ge(norm(f - g), outside_part), Gt(outside_part, 0)],
+    location="Section 3.2, Lemma 3.2.7",
+    problem="""Turn the network that refutes Theorem 3.2.6 by one cell. It computes min(x₂, 1 − x₂)
+    with error 0, though u = e₂ lies outside Λ = Z·e₁. If taps may be 0, the bound can also be 0:
+    take Λ = 2Z·e₁, u = e₁ and φ(t) = cos 4πt.""",
+    correction="""State the bound for inputs that are encoded with frequencies in Λ (Theorem B). It
+    is positive exactly when cₘ ≠ 0 for some m with m·u ∉ Λ.""",
+    reading="""Definition 3.2.1 puts filter supports in Zᵈ without saying how. We let tap k stand
+    for k·e₁, as Section 3.3 does. If it stood for eₖ₊₁, this witness would have Λ = Z³ and would
+    refute nothing.""",
     origin="paper",
     expect="refuted",
     coq="lemma_3_2_7_fails",

@@ -16,9 +16,16 @@ claim = Claim(
     "remark-3.2.8",
     "Two directions are too many",
     """Periodic CNNs of width d cannot approximate a continuous function that varies in k
-    directions, where 2 ≤ k < d. Coq refutes even the reading that some one such function is out of
-    reach.""",
+    directions, where 2 ≤ k < d. Coq refutes even the weaker reading, that at least one such
+    function is out of reach.""",
     display=[Ge(sup_norm(F(t1, t2) - g), epsilon), epsilon > 0],
+    location="Section 3.2, Remark 3.2.8",
+    problem="""At d = 4, three layers with no zero tap compute |x₁ − ½| + |x₃ − ½| − 1, which varies
+    in two directions, with error 0.""",
+    correction="Any continuous function of up to d − 1 directions can be approximated (Theorem C).",
+    reading="""The remark counts the directions in which a function varies: one in its case d − 1,
+    two in its case d − 2, and so on. We leave out the case of all d directions, where some
+    functions are indeed out of reach (Theorem D).""",
     origin="paper",
     expect="refuted",
     coq="remark_3_2_8_fails",

@@ -25,8 +25,13 @@ as_printed = set(product((1, -1), (2, -2)))
 support = Claim(
     "example-3.3/support",
     "The example's frequencies",
-    "The Fourier support of f is the set of vectors (±1, ±2, 0, …, 0). Its first two entries:",
+    """The Fourier support of f(x) = cos 2πu·x + cos 4πu·x, with u = e₁ + 2e₂, is the set of vectors
+    (±1, ±2, 0, …, 0).""",
     display=[Eq(spectrum, as_printed)],
+    location="Section 3.3, support of f",
+    problem="""The paper first writes the support as ±u, ±2u, which is right. But (1, −2, 0, …, 0)
+    is not among these, and 2u = (2, 4, 0, …, 0) is.""",
+    correction="The support is ±(1, 2, 0, …, 0) and ±(2, 4, 0, …, 0).",
     origin="paper",
     expect="refuted",
     coq="example_3_3_support_fails",
@@ -44,8 +49,8 @@ frequencies = {(n, 2 * n) for n in (-2, -1, 1, 2)}
 support_repaired = Claim(
     "example-3.3/support/repaired",
     "The support is ±u, ±2u",
-    """For every d ≥ 2 the support of f is ±(1, 2, 0, …, 0), ±(2, 4, 0, …, 0). The four
-    coefficients are ½, and the norm is 1.""",
+    """For every d ≥ 2, the support of f(x) = cos 2πu·x + cos 4πu·x, with u = e₁ + 2e₂, is ±(1, 2,
+    0, …, 0), ±(2, 4, 0, …, 0). The four coefficients are ½, and the norm is 1.""",
     display=[Eq(spectrum, frequencies)],
     origin="project",
     expect="proved",
@@ -72,8 +77,10 @@ support_repaired.illustrate(
 distance = Claim(
     "example-3.3/distance",
     "The example's distance to H_Λ",
-    "For every d ≥ 2 and Λ = Z·e₁, the distance from f to H_Λ is 1.",
+    """For every d ≥ 2 and Λ = Z·e₁, the function f(x) = cos 2πu·x + cos 4πu·x, with u = e₁ + 2e₂,
+    is at L² distance 1 from H_Λ.""",
     display=[Eq(norm(f - Function("P_Lambda")(f)), 1)],
+    location="Section 3.3, lower bound",
     origin="paper",
     expect="proved",
     coq="example_3_3_distance_holds",
@@ -91,17 +98,26 @@ distance.illustrate(
 claim = Claim(
     "example-3.3",
     "No network nears the example",
-    """Periodic CNNs whose lattice is Λ = Z·e₁ cannot approximate f at all: some ε > 0 keeps each of
-    them at L² distance at least ε from f.""",
+    """Periodic CNNs whose lattice is Λ = Z·e₁ cannot approximate f(x) = cos 2πu·x + cos 4πu·x, with
+    u = e₁ + 2e₂, at all: some ε > 0 keeps each of them at L² distance at least ε from f.""",
     display=[Ge(norm(f - g), epsilon), epsilon > 0],
+    location="Section 3.3, closing sentence",
+    problem="""The bound ε = 1 is right for outputs with frequencies in Λ, as the paper states it,
+    but outputs need not have them there. At d = 4, a network that follows a broken line of 18
+    pieces has an L² error below 0.27, and more pieces give any accuracy.""",
+    correction="""Keep the computation, as the distance from f to H_Λ. Drop the closing sentence: by
+    Theorem 3.1.3, the networks approximate f to any accuracy.""",
+    reading="""We take the networks “restricted to the lattice” to be those whose filters generate
+    Λ, with tap k standing for k·e₁. If the words mean outputs in H_Λ, the sentence only repeats the
+    bound ε = 1, which is true.""",
     origin="paper",
     expect="refuted",
     coq="example_3_3_fails",
 )
 claim.use(
     "theorem-3.1.3",
-    """f is a continuous ridge function, so it is a uniform limit of networks with no zero tap. Their
-    lattice is Z·e₁. So no ε > 0 will do. The other steps work out one network.""",
+    """f is a continuous ridge function, so it is a uniform limit of networks with no zero tap.
+    Their lattice is Z·e₁. So no ε > 0 will do. The other steps work out one network.""",
 )
 u = (1, 2, 0, 0)
 knots = [Rational(j, 6) for j in range(19)]
@@ -138,8 +154,8 @@ claim.refute(
 repaired = Claim(
     "example-3.3/repaired",
     "Any accuracy is reachable",
-    """For all 2 ≤ s ≤ d and ε > 0, some periodic CNN g with no zero tap, and so with Λ = Z·e₁, is
-    within ε of f in L².""",
+    """Let f(x) = cos 2πu·x + cos 4πu·x, with u = e₁ + 2e₂. For all 2 ≤ s ≤ d and ε > 0, some
+    periodic CNN g with no zero tap, and so with Λ = Z·e₁, is within ε of f in L².""",
     display=[Lt(norm(f - g), epsilon)],
     origin="project",
     expect="proved",

@@ -18,6 +18,9 @@ upper = Claim(
     """For 2 ≤ s ≤ d, every continuous function of d − 1 linear variables is a uniform limit, on any
     box, of periodic CNNs of width d with no zero tap.""",
     display=[Lt(distance, epsilon)],
+    location="Abstract",
+    problem="This is true, but the paper proves it for one direction a·x only.",
+    correction="Theorem C gives all d − 1 linear variables.",
     origin="paper",
     expect="checked",
     coq="abstract_d_1_holds",
@@ -29,8 +32,13 @@ lower = Claim(
     "abstract/d-2",
     "d − 2 variables are impossible",
     """Periodic CNNs of width d cannot approximate continuous functions of d − 2 or fewer linear
-    variables. Coq refutes even the reading that some one such function is out of reach.""",
+    variables. Coq refutes even the weaker reading, that at least one such function is out of
+    reach.""",
     display=[Ge(distance, epsilon), epsilon > 0],
+    location="Abstract",
+    problem="""For d ≥ 3, every ridge function is such a function, and Theorem 3.1.3 approximates
+    it. At d = 3, the tent min(x₁, 1 − x₁) is even computed exactly.""",
+    correction="The boundary lies between d − 1 and d linear variables (Theorems C and D).",
     origin="paper",
     expect="refuted",
     coq="abstract_d_2_fails",

@@ -81,7 +81,7 @@ def print_claim(result: Result, proceed: Callable[[], bool] = lambda: True) -> b
     _explain([*result.given, *result.formula], explained)
     _inference(result, "claim", result.formula)
     if result.coq:
-        _labelled("in Coq", result.coq.text.splitlines())
+        _labelled("in Coq", _code(result.coq.text))
     for number, step in enumerate(result.steps, 1):
         out.print()
         if not proceed():
@@ -200,6 +200,14 @@ def _labelled(label: str, lines: Iterable[str]) -> None:
 
 def _wrapped(text: str) -> list[str]:
     return textwrap.wrap(text, _width() - _GUTTER, break_on_hyphens=False)
+
+
+def _code(text: str) -> Iterable[str]:
+    for line in text.splitlines():
+        hanging = " " * (len(line) - len(line.lstrip()) + 4)
+        yield from textwrap.wrap(
+            line, _width() - _GUTTER, subsequent_indent=hanging, break_on_hyphens=False
+        ) or [""]
 
 
 def _line(text: str, indent: int = 0, style: str = "") -> None:

@@ -27,7 +27,7 @@ def test_the_table_is_plain_narrow_and_in_the_papers_order(pcnn):
     assert max(map(len, lines)) <= 80
     first_words = [line.split()[0] for line in lines if line]
     assert [word for word in first_words if word in paper_index()] == list(paper_index())
-    assert "29 of the paper's statements: 11 hold, 8 hold after a repair, 10 are false." in lines
+    assert "29 of the paper's statements: 11 hold, 9 hold after a repair, 9 are false." in lines
 
 
 def test_every_step_fits_80_columns(pcnn):

@@ -196,7 +196,7 @@ def draw_error_by_depth(axes: Axes, _: Result) -> str:
 
 
 def _witness(result: Result) -> dict[str, Any]:
-    return {name: value for step in result.steps for name, value in step.witness}
+    return dict(next(step.witness for step in result.steps if step.witness))
 
 
 def _tent_network(result: Result) -> PeriodicCNN:
