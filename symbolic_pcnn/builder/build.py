@@ -2,19 +2,27 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any
 
+from flint import fmpq
+
+from symbolic_pcnn.builder.in_floats import certificate_in_floats
 from symbolic_pcnn.builder.one_direction.build import network_along
 from symbolic_pcnn.builder.one_direction.construction_a import as_tolerance
 from symbolic_pcnn.builder.several_directions.build import DEFAULT_BUDGET, build_several
 from symbolic_pcnn.certification.check import check
 from symbolic_pcnn.checker.network import filter_size
+from symbolic_pcnn.enclosures.cells import Cell
+from symbolic_pcnn.enclosures.intervals import round_down
 from symbolic_pcnn.enclosures.search import Progress, no_progress
 from symbolic_pcnn.errors import BuildError, InputError
 from symbolic_pcnn.exact import excerpt, whole_number
 from symbolic_pcnn.functions.ridge import Ridge
-from symbolic_pcnn.networks.box import as_box
+from symbolic_pcnn.networks.box import Box, as_box, linear_range
 from symbolic_pcnn.networks.certificate import Certificate
+from symbolic_pcnn.precision import precision
+from symbolic_pcnn.rounding.formats import float_format
 from symbolic_pcnn.symbolic.numbers import to_sympy
 
 MAX_BUDGET = 1_000_000
@@ -29,11 +37,13 @@ def build(
     seed: int = 0,
     budget: int = DEFAULT_BUDGET,
     progress: Progress | None = None,
+    dtype: Any = None,
 ) -> Certificate:
     """A certified network with rational weights, within the tolerance of `ridge` on the box.
 
     The box is one interval for all coordinates or one for each, and by default the unit cube.
-    `seed` and `budget` steer the search that several directions need.
+    `seed` and `budget` steer the search that several directions need. With `dtype` "float32" or
+    "float64", the network is proved to keep the tolerance in that arithmetic too.
 
     >>> certificate = build(Ridge("abs(t - 1/3)", [1, 2, 0]), tolerance="1e-50")
     >>> certificate.network.depth, certificate.network([1, "1/2", 0])
@@ -45,7 +55,18 @@ def build(
     tolerance = as_tolerance(tolerance)
     seed = whole_number(seed, "the seed", 0, MAX_SEED)
     budget = whole_number(budget, "the budget", 1, MAX_BUDGET)
-    progress = progress or no_progress
+    certified_within = partial(_certificate, ridge, box, s, seed, budget, progress or no_progress)
+    if dtype is None:
+        return certified_within(tolerance)
+    finer = certificate_in_floats(
+        certified_within, tolerance, float_format(dtype), _height(ridge, box)
+    )
+    return Certificate(ridge, box, tolerance, finer.network)
+
+
+def _certificate(
+    ridge: Ridge, box: Box, s: int, seed: int, budget: int, progress: Progress, tolerance: fmpq
+) -> Certificate:
     if len(ridge.directions) > 1:
         return build_several(ridge, box, s, to_sympy(tolerance), seed, budget, progress)
     [name], [direction] = ridge.names, ridge.directions
@@ -55,3 +76,12 @@ def build(
     if result.verdict != "certified":
         raise BuildError(f"the checker did not accept the network: {result.reason}")
     return certificate
+
+
+def _height(ridge: Ridge, box: Box) -> fmpq:
+    """The target's largest size at a few points of the variables' ranges."""
+    ranges = [linear_range(row, box) for row in ridge.directions]
+    points = ([lo + (hi - lo) * fmpq(k, 13) for lo, hi in ranges] for k in range(14))
+    with precision(128):
+        sizes = [Cell.at(*t).value(ridge.term).distance_to(fmpq(0)).lo for t in points]
+        return max(map(round_down, sizes))

@@ -58,6 +58,11 @@ class Filtered(NamedTuple):
     centre: fmpq_poly
     radii: Sequence[fmpq]
 
+    @classmethod
+    def of_box(cls, box: Sides) -> Filtered:
+        centre = fmpq_poly([(lo + hi) / 2 for lo, hi in box])
+        return cls(fmpq_poly([1]), centre, [(hi - lo) / 2 for lo, hi in box])
+
     def before_relu(self, layer: Weights) -> Filtered:
         taps, d = fmpq_poly(list(layer.taps)), len(self.radii)
         centre = cyclic(taps * self.centre, d) - fmpq_poly([layer.bias(i) for i in range(d)])
@@ -80,8 +85,7 @@ class Filtered(NamedTuple):
 
 def affine_stage(network: RationalNetwork, box: Sides) -> tuple[Filtered, Sequence[Weights]]:
     """The cells before the first ReLU that may act (or the last), and the layers after it."""
-    centre = fmpq_poly([(lo + hi) / 2 for lo, hi in box])
-    cells, work = Filtered(fmpq_poly([1]), centre, [(hi - lo) / 2 for lo, hi in box]), 0
+    cells, work = Filtered.of_box(box), 0
     for depth, layer in enumerate(network.layers, 1):
         cells = cells.before_relu(layer)
         if depth == len(network.layers) or not none_negative(cells.bounds()[0]):
@@ -131,7 +135,7 @@ def dot(a: fmpq_poly, b: fmpq_poly) -> fmpq:
     return fmpq(sum(p * q for p, q in pairs), a.denom() * b.denom())
 
 
-def cyclic(product: fmpq_poly, d: int) -> fmpq_poly:
+def cyclic(product: Any, d: int) -> Any:
     """A polynomial of degree below 2d, modulo z^d - 1."""
     return product.truncate(d) + product.right_shift(d)
 

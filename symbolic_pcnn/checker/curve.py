@@ -19,7 +19,7 @@ from flint import arb, fmpq
 from symbolic_pcnn.checker.affine import before_relu, blur, on_grid, spread_noise
 from symbolic_pcnn.checker.network import Weights
 from symbolic_pcnn.enclosures.distance import LinePiece
-from symbolic_pcnn.enclosures.intervals import is_finite, round_up
+from symbolic_pcnn.enclosures.intervals import Interval, is_finite, round_up
 from symbolic_pcnn.enclosures.search import Progress, reported
 from symbolic_pcnn.errors import UndecidedError
 
@@ -68,20 +68,29 @@ class Curve:
         """Pieces in y from left to right, and a slack within which the network follows each."""
         width, allowance = len(readout), _ALLOWED_PER_LAYER * len(layers)
         self._work -= allowance
-        self._relu()
+        self.relu()
         for layer in reported(layers, "following the layers", progress):
-            for segment in self._live:
-                segment.cells = before_relu(layer, segment.cells, width, _ZERO)
-            self._noise = spread_noise(layer, self._noise, width)
-            self._drift *= sum(map(abs, layer.taps))
-            self._relu()
+            self.filter(layer, width)
+            self.relu()
         drift = round_up(self._drift * sum(map(abs, readout)))
         if not is_finite(drift):
             raise UndecidedError("the network magnifies rounding beyond any useful bound")
         noise = sum(abs(readout[i]) * radius for i, radius in self._noise.items())
         return list(self._pieces(readout, MAX_EXTRA_PIECES + allowance)), drift + noise
 
-    def _relu(self) -> None:
+    def filter(self, layer: Weights, width: int) -> None:
+        """A layer up to its ReLU."""
+        for segment in self._live:
+            segment.cells = before_relu(layer, segment.cells, width, _ZERO)
+        self._noise = spread_noise(layer, self._noise, width)
+        self._drift *= sum(map(abs, layer.taps))
+
+    def ball(self, layer: Weights, cell: int) -> arb:
+        """All the true values of a cell, just after `filter(layer)`."""
+        ends = self._ends(cell, absent=-layer.bias(cell))
+        return ends.ball() + self._drift * arb(0, 1)
+
+    def relu(self) -> None:
         for cell in list(self._noise):
             self._blur(cell)
         parts = [part for segment in self._live for part in self._cut(segment)]
@@ -93,13 +102,17 @@ class Curve:
 
     def _blur(self, cell: int) -> None:
         """A noisy cell becomes a constant, with enough noise to cover its whole range."""
-        radius = self._noise.pop(cell)
-        ends = [s.cells[cell][0] * v + s.cells[cell][1] for s in self._live for v in (s.lo, s.hi)]
-        middle, radius = blur(min(ends) - radius, max(ends) + radius)
+        middle, self._noise[cell] = blur(*self._ends(cell, absent=_ZERO))
         for segment in self._live:
             segment.cells[cell] = (_ZERO, middle)
-        if radius:
-            self._noise[cell] = radius
+        if not self._noise[cell]:
+            del self._noise[cell]
+
+    def _ends(self, cell: int, absent: fmpq) -> Interval:
+        lines = [(s, s.cells.get(cell, (_ZERO, absent))) for s in self._live]
+        values = [slope * v + offset for s, (slope, offset) in lines for v in (s.lo, s.hi)]
+        radius = self._noise.get(cell, _ZERO)
+        return Interval(min(values) - radius, max(values) + radius)
 
     def _cut(self, segment: _Segment) -> Sequence[_Segment]:
         """The segment after the ReLU: itself, or its parts if some cell changes sign on it."""

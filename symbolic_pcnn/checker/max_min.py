@@ -13,7 +13,7 @@ for i >= 1, and `|n[0] - 1|` is at most rho times that.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from flint import arb, fmpq, fmpq_poly
@@ -91,8 +91,9 @@ def follow_string(
     readout: Sequence[fmpq],
     bits: int,
     progress: Progress,
+    watch: Callable[[tuple[fmpq_poly, fmpq_poly]], None] = lambda bounds: None,
 ) -> String:
-    """`start` is the cells before the ReLU that kills cell 0 alone."""
+    """`start` is the cells before the ReLU that kills cell 0. `watch` gets each layer's bounds."""
     d, work, reach = len(readout), 0, start.bounds()[1] - start.centre
     held, deviation = [_short(reach[i]) for i in range(1, d)], Deviation()
     cells = Filtered(fmpq_poly([1]), start.centre - start.centre[0], deviation.radii(held))
@@ -103,6 +104,7 @@ def follow_string(
         if max(work, d * len(layers)) > MAX_STRING_CELLS:
             raise UndecidedError(f"following its string takes over {MAX_STRING_CELLS:,} cells")
         least, greatest = cells.bounds()
+        watch((least, greatest))
         if none_negative(least):
             continue
         others_pass = none_negative(least.right_shift(1))

@@ -80,7 +80,7 @@ def follow_one_form(
         forms = {i: form for i, form in forms.items() if form.range()[1] + noise.get(i, 0) > 0}
         noise = {i: radius for i, radius in noise.items() if radius and i in forms}
         if y := _chosen_form([form for i, form in forms.items() if i not in noise], wanted):
-            curve = _curve_along(y, forms, noise, bits + 2 * _longest(layers[done:]))
+            curve = curve_along(y, forms, noise, layers[done:], bits)
             return Graph(y, *curve.output(layers[done:], readout, progress))
         for i, form in forms.items():
             lo, hi = form.range()
@@ -96,13 +96,17 @@ def follow_one_form(
     return Graph(y, [LinePiece(*y.range(), _ONE, _ZERO)], slack)
 
 
-def _curve_along(y: Form, forms: Mapping[int, Form], noise: dict[int, fmpq], bits: int) -> Curve:
+def curve_along(
+    y: Form, forms: Mapping[int, Form], noise: dict[int, fmpq], layers: Sequence[Weights], bits: int
+) -> Curve:
     """Each cell as a line in y, or else as a constant with more noise."""
     lines = {}
     for i, form in forms.items():
         if (line := form.line_in(y)) is None:
             line, noise[i] = (_ZERO, form.centre), noise.get(i, 0) + norm(form.row)
         lines[i] = line
+    weights = (w for layer in layers for w in (*layer.taps, layer.fill, *layer.at.values()))
+    bits += 2 * max((w.height_bits() for w in weights), default=0)
     lo, hi = y.range()
     return Curve(on_grid(lo, bits), -on_grid(-hi, bits), lines, noise, bits)
 
@@ -118,11 +122,6 @@ def _chosen_form(forms: Sequence[Form], wanted: Form) -> Form | None:
 
     best = max((form for form in sloped if form.range()[0] < 0), key=alignment, default=None)
     return best if best and alignment(best) >= _ALIGNED * dot(wanted.row, wanted.row) else None
-
-
-def _longest(layers: Sequence[Weights]) -> int:
-    weights = (w for layer in layers for w in (*layer.taps, layer.fill, *layer.at.values()))
-    return max((w.height_bits() for w in weights), default=0)
 
 
 def _spend(work: int, entries: int) -> int:

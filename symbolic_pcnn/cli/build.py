@@ -32,6 +32,10 @@ def build(
     budget: Annotated[
         int | None, typer.Option(help="The most steps that this search may take.")
     ] = None,
+    dtype: Annotated[
+        str | None,
+        typer.Option(metavar="float32|float64", help="Keep the tolerance in this arithmetic too."),
+    ] = None,
     plot: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="Draw target, network and error (.png, .svg, .pdf)."),
@@ -70,13 +74,15 @@ def build(
     )
     ridge, steps = Ridge(formula.strip(), directions), DEFAULT_BUDGET if budget is None else budget
     with progress_bar() as progress:
-        certificate = build_certificate(ridge, intervals, s, tolerance, seed, steps, progress)
+        certificate = build_certificate(
+            ridge, intervals, s, tolerance, seed, steps, progress, dtype
+        )
         if output:
             certificate.save(output)
         if plot:
             progress("drawing", 0, 1)
             write_whole(plot, plot_bytes(certificate, file_format))
-    show_build(certificate, output, plot, json)
+    show_build(certificate, output, plot, json, dtype)
 
 
 @commands.command(cls=Command, short_help="Export a network to PyTorch, ONNX or NumPy.")
@@ -93,8 +99,8 @@ def export(
 ) -> None:
     """Export a certificate's network to PyTorch (.pt), ONNX (.onnx) or NumPy (.npz).
 
-    A certificate covers exact arithmetic only. So this measures how far floating point moves the
-    output, and warns if that breaks the tolerance. It does not check the certificate.
+    A certificate covers exact arithmetic only. So this proves a bound on how far floating point
+    moves the output, and says whether the tolerance is still sure to hold.
 
     \b
       pcnn export net.json -o net.onnx
@@ -106,7 +112,7 @@ def export(
 
     _require_distinct(file, output)
     with progress_bar() as progress:
-        progress("exporting and measuring", 0, 1)
+        progress("exporting, and bounding the rounding", 0, 1)
         certificate = Certificate.load(file)
         measurement = export_network(certificate.claim, output, dtype)
     show_export(certificate, output, measurement, json)

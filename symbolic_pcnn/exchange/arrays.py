@@ -11,6 +11,7 @@ from flint import fmpq
 from symbolic_pcnn.checker.network import RationalNetwork
 from symbolic_pcnn.errors import InputError, LimitError
 from symbolic_pcnn.exact import excerpt
+from symbolic_pcnn.rounding.formats import float_format
 
 MAX_DENSE_WEIGHTS = 100_000_000
 
@@ -36,9 +37,7 @@ class Arrays(NamedTuple):
 
 
 def as_arrays(network: RationalNetwork, dtype: Any) -> Arrays:
-    dtype = str(getattr(dtype, "__name__", dtype)).removeprefix("torch.")  # np.float32 as well.
-    if dtype not in ("float32", "float64"):
-        raise InputError(f"dtype must be 'float32' or 'float64', got {excerpt(dtype)}")
+    dtype = float_format(dtype).name
     if len(network.layers) * network.width > MAX_DENSE_WEIGHTS:
         raise LimitError(f"depth times width is past the limit of {MAX_DENSE_WEIGHTS:,}")
     largest = float(np.finfo(dtype).max)

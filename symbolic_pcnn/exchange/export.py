@@ -1,23 +1,28 @@
-"""Export to PyTorch, ONNX and NumPy, with a measurement of what floating point costs."""
+"""Export to PyTorch, ONNX and NumPy, with a bound on what floating point costs."""
 
 from __future__ import annotations
 
 import io
 import math
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from flint import arb
+from flint import arb, fmpq
 
 from symbolic_pcnn.checker.claim import ErrorClaim
-from symbolic_pcnn.errors import InputError
+from symbolic_pcnn.checker.proof import Proof
+from symbolic_pcnn.errors import DomainError, InputError, LimitError, UndecidedError
+from symbolic_pcnn.exact import to_fmpq
 from symbolic_pcnn.exchange import reference
-from symbolic_pcnn.exchange.arrays import Arrays, as_arrays
+from symbolic_pcnn.exchange.arrays import Arrays, as_arrays, nearest_float
 from symbolic_pcnn.files import PathLike, require_writable, write_whole
 from symbolic_pcnn.precision import precision
+from symbolic_pcnn.rounding.bound import rounding_bound
+from symbolic_pcnn.rounding.formats import float_format
+from symbolic_pcnn.rounding.text import decimal_above, float_above
 
 _MOST_POINTS = 256
 _DEFAULT_DTYPES = {".pt": "float64", ".pth": "float64", ".onnx": "float32", ".npz": "float64"}
@@ -25,10 +30,13 @@ _DEFAULT_DTYPES = {".pt": "float64", ".pth": "float64", ".onnx": "float32", ".np
 
 @dataclass(frozen=True)
 class Measurement:
-    """The largest values seen at `points` sample points. They are not bounds.
+    """What floating point costs an exported network.
 
-    `deviation` lies between the exported network and the exact one, and `exact_error` between
-    the exact network and the target. `within_bound` says whether their sum keeps the claim.
+    Proved: on the whole box it is within `rounding_bound` of the exact network, which may be
+    infinite. If `is_proved`, it is within the certificate's bound of the target as well.
+
+    Seen at `points` sample points, and no bounds: `deviation` from the exact network, and the
+    `exact_error` of that one. `within_bound` says whether their sum keeps the claim.
     """
 
     dtype: str
@@ -36,9 +44,17 @@ class Measurement:
     deviation: float
     exact_error: float
     within_bound: bool
+    rounding_bound: float = math.inf
+    is_proved: bool = False
 
     def _repr_latex_(self) -> str:
-        return rf"$\text{{{self.dtype} deviation at {self.points} points: {self.deviation:.3g}}}$"
+        return rf"$\text{{{self.dtype} rounding}} \le \text{{{self.rounding_text}}}$"
+
+    @property
+    def rounding_text(self) -> str:
+        """The bound in three digits, rounded up."""
+        bound = self.rounding_bound
+        return decimal_above(to_fmpq(bound)) if bound < math.inf else "inf"
 
 
 def export(claim: ErrorClaim, path: PathLike, dtype: Any) -> Measurement:
@@ -59,8 +75,22 @@ def export(claim: ErrorClaim, path: PathLike, dtype: Any) -> Measurement:
         deviation = _largest(value - float(y) for value, y in zip(exact, outputs, strict=True))
         error = _largest(errors)
         within_bound = arb(deviation) + error <= claim.bound
+    rounding = rounding_bound(claim.network, claim.box, float_format(dtype))
+    is_proved = within_bound and rounding <= claim.bound and _has_room(claim, rounding, error)
     write_whole(path, data)
-    return Measurement(dtype, len(points), deviation, error, within_bound)
+    proved = float_above(rounding), is_proved
+    return Measurement(dtype, len(points), deviation, error, within_bound, *proved)
+
+
+def _has_room(claim: ErrorClaim, rounding: fmpq, error_seen: float) -> bool:
+    """Whether the checker certifies the claim with the rounding taken off its bound."""
+    if error_seen > nearest_float(claim.bound - rounding):
+        return False
+    try:
+        Proof(replace(claim, bound=claim.bound - rounding)).error_bound()
+    except (DomainError, LimitError, UndecidedError):
+        return False
+    return True
 
 
 def _writer(ending: str) -> Callable[[Arrays, np.ndarray], tuple[bytes, np.ndarray]]:

@@ -9,14 +9,21 @@ from typing import TYPE_CHECKING
 from symbolic_pcnn.exact import rational_text
 from symbolic_pcnn.networks.certificate import Certificate
 from symbolic_pcnn.report.terminal import err, out, print_json
+from symbolic_pcnn.rounding.bound import rounding_bound
+from symbolic_pcnn.rounding.formats import float_format
+from symbolic_pcnn.rounding.text import decimal_above, float_above
 
 if TYPE_CHECKING:
     from symbolic_pcnn.exchange.export import Measurement
 
 
-def show_build(certificate: Certificate, file: Path | None, plot: Path | None, json: bool) -> None:
+def show_build(
+    certificate: Certificate, file: Path | None, plot: Path | None, json: bool, dtype: str | None
+) -> None:
     network, bound = certificate.network, rational_text(certificate.error_bound)
     profile = certificate.target.profile.text
+    floats = None if dtype is None else float_format(dtype)
+    rounding = floats and rounding_bound(certificate.claim.network, certificate.claim.box, floats)
     if json:
         print_json(
             {
@@ -28,6 +35,8 @@ def show_build(certificate: Certificate, file: Path | None, plot: Path | None, j
                 "depth": network.depth,
                 "output": file and str(file),
                 "plot": plot and str(plot),
+                "dtype": floats and floats.name,
+                "rounding_bound": floats and float_above(rounding),
             }
         )
         return
@@ -36,6 +45,8 @@ def show_build(certificate: Certificate, file: Path | None, plot: Path | None, j
         profile=profile,
         variable=_variable_note(certificate),
         network=f"width {network.width}, s = {network.s}, depth {network.depth:,}",
+        rounding=floats
+        and f"at most {decimal_above(rounding)} in {floats.name}, and the bound allows for it",
         file=file or "none; give -o FILE to keep the certificate",
         plot=plot,
     )
@@ -49,12 +60,25 @@ def show_export(certificate: Certificate, file: Path, seen: Measurement, json: b
     else:
         out.print(f"wrote {file} in {seen.dtype}", soft_wrap=True)
         _rows(
+            rounding=_rounding_note(seen),
+            bound=f"{bound}, {_guarantee(seen)}",
             deviation=f"{seen.deviation:.3g} from exact arithmetic, at {seen.points} sample points",
             error=f"{seen.exact_error:.3g} in exact arithmetic, at the same points",
-            bound=f"{bound}, claimed for exact arithmetic only",
         )
     if not seen.within_bound:
         err.print(f"warning: {_breach(certificate, seen)}")
+
+
+def _rounding_note(seen: Measurement) -> str:
+    if seen.rounding_bound == math.inf:
+        return "no bound: the numbers may overflow, or the network is past the limit on work"
+    return f"at most {seen.rounding_text} on the whole box, in any order of summation (proved)"
+
+
+def _guarantee(seen: Measurement) -> str:
+    if seen.is_proved:
+        return f"proved to hold in {seen.dtype}"
+    return f"NOT proved in {seen.dtype}; pcnn build --dtype {seen.dtype} leaves room for rounding"
 
 
 def _variable_note(certificate: Certificate) -> str | None:

@@ -63,6 +63,7 @@ def is_proved(profile, directions, network, bound):
         pytest.param("sqrt(t1^2 + t2^2) - 9/7", "3,0,0; 0,4,0", FLAT, "26/7", id="convex"),
         pytest.param("sqrt(t1^2 + t2^2) - 4", "3,0,0; 0,4,0", FLAT, 4, id="convex, far below"),
         pytest.param("t1 - t2", "1,1,0; 0,1,1", FLAT, 1, id="on a facet"),
+        pytest.param("t1 - 3 t2", "1,1,0; 0,1,9", FLAT, 29, id="beside a facet"),
         pytest.param("max(t1, t2) - t2", "1,1,0; 0,1,1", FLAT, 1, id="kink and facet"),
     ],
 )
@@ -205,7 +206,7 @@ def rough_string(source):
     layers = [layer([1], source.choice([9, 9, 9, 0]), source.choice([-1, -1, -1, 0]), -1)]
     for left in range(source.randint(0, 3), -1, -1):
         taps = [
-            source.choice([-1, 1]) - long,
+            source.choice([-1, 1]) * source.choice([1, 1, 5]) - long,
             *(fmpq(source.randint(-2, 2) * leak, 64) for _ in "ab"),
         ]
         x = [q(source.choice([-1, 1])) for _ in range(3)]
@@ -215,7 +216,15 @@ def rough_string(source):
         edge = fmpq(source.randint(-2, 2), 4) + long
         layers.append(layer(taps, sums[0] + edge, sums[1] - margin, sums[2] - margin))
     layers += [layer([1 - source.choice([0, fmpq(1, 4099)])], 0, 0, 0)] * source.randint(0, 1)
-    return RationalNetwork(tuple(layers), (q(source.choice([-3, 1])), q(0), q(0)))
+    return RationalNetwork(tuple(layers), (q(source.choice([-3, 1, 9])), q(0), q(0)))
+
+
+def test_the_tail_of_a_string_is_followed_over_its_whole_range():
+    """Cell 0 ends as relu(x2), which the last layer bends at 7/8."""
+    layers = [layer([1], 9, -1, -1), layer([4, 0, 1], 1, 99, 99), layer([1], "7/8", 0, 0)]
+    cells, rest = affine_stage(RationalNetwork(tuple(layers), (q(1), q(0), q(0))), CUBE)
+    with pytest.raises(UndecidedError, match="neither"):
+        follow_string(cells, rest, [q(1), q(0), q(0)], 64, no_progress)
 
 
 def test_rough_strings_stay_within_their_slack():

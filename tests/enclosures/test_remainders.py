@@ -96,6 +96,13 @@ def test_a_distance_counts_every_point(text, sign, bits):
     assert DistanceSearch(term, fmpq(1, 50), bound=fmpq(99, 100)).upper(pieces) >= 1
 
 
+def test_a_bound_from_curvature_counts_the_bend(bits):
+    """A series of balls fails here, and the value and the slope in the middle are near 0."""
+    term = Profile("(t - 1/2)^2 / (1/4 + (t - 1/2)^2) * 4t (1 - t)").term
+    search = DistanceSearch(term, ZERO, bound=fmpq(1, 100))
+    assert search.upper([LinePiece(ZERO, ONE, ZERO, ZERO)]) > fmpq(1, 100)
+
+
 @pytest.mark.parametrize(
     ("parts", "goal", "limit", "result"),
     [

@@ -1,0 +1,1 @@
+"""Trusted for the guarantee in floating point: how far rounding can move a network."""
