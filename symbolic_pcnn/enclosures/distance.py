@@ -79,7 +79,7 @@ class DistanceSearch:
         for piece in reported(pieces, "bounding the error", progress):
             yield self._at_point(self._term, piece, piece.lo), None
         yield self._at_point(self._term, pieces[-1], pieces[-1].hi), None
-        for piece in reported(pieces, "bounding the error between knots", progress):
+        for piece in reported(pieces[::-1], "bounding the error between knots", progress):
             if self._is_exceeded():
                 yield INFINITY, None
                 return
@@ -96,8 +96,8 @@ class DistanceSearch:
         ctx.prec = max(ctx.prec, 128 + 4 * depth)
         return [
             (self._at_point(term, piece, cut), None),
-            self._on_interval(term, piece._replace(hi=cut), depth + 1),
             self._on_interval(term, piece._replace(lo=cut), depth + 1),
+            self._on_interval(term, piece._replace(hi=cut), depth + 1),
         ]
 
     def _at_point(self, term: Term, piece: LinePiece, t: fmpq) -> End:

@@ -33,9 +33,10 @@ def best_first(
 ) -> End:
     """An upper bound on the union of the parts. Each comes with its own, a fraction or INFINITY.
 
-    The part with the highest bound is replaced by `split(part)`, which covers it, or is None if it
-    is too small. This ends once all are within `goal()`, or `gives_up(highest bound, splits)`.
-    Those two decide only how much work is done: the result bounds every part, whatever they say.
+    The part with the highest bound, and the newest of equals, is replaced by `split(part)`. That
+    covers it, or is None if it is too small. This ends once all are within `goal()`, or when
+    `gives_up(highest bound, splits)`. Those two decide only how much work is done: the result
+    bounds every part, whatever they say.
     """
     waiting: list[tuple[End, int, Part]] = []
     set_aside, age, splits = -INFINITY, count(), 0
