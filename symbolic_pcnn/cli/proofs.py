@@ -19,7 +19,8 @@ Targets = Annotated[
     list[str] | None,
     typer.Argument(
         metavar="[ID|PATH]...",
-        help="Claim ids, script files or folders. The default is the whole paper.",
+        help='Claims (eq-12, "Theorem 3.2.6"), script files or folders. '
+        "The default is the whole paper.",
         show_default=False,
     ),
 ]
@@ -56,17 +57,18 @@ def verify(
     Examples:
       pcnn verify
       pcnn verify --formal --strict
-      pcnn verify theorem-3.2.6
+      pcnn verify "Theorem 3.2.6"
       pcnn verify theorem-3.1.3 --digits 100
       pcnn verify my_proofs/
     """
     from symbolic_pcnn.extras import require_extra
-    from symbolic_pcnn.prover.scripts.loading import paper_index
     from symbolic_pcnn.prover.scripts.second_solver import ask_cvc5, named_queries
+    from symbolic_pcnn.prover.scripts.targets import sort_targets
     from symbolic_pcnn.report import claims, claims_json, terminal
 
     if cvc5:
         require_extra("cvc5", "cvc5")
+    only_ids = bool(targets) and not sort_targets(targets or []).paths
     run = _run(targets or [], digits, formal, strict)
     opinion = None
     if cvc5:
@@ -80,7 +82,6 @@ def verify(
     if json:
         terminal.print_json(claims_json.run_data(run, opinion))
     else:
-        only_ids = bool(targets) and set(targets or []) <= set(paper_index())
         for result in run.results:
             if steps or only_ids or not (result.as_expected or result.malformed):
                 claims.print_claim(result)
@@ -96,7 +97,7 @@ def verify(
 @commands.command(cls=Command)
 def step(
     target: Annotated[
-        str, typer.Argument(metavar="ID|PATH", help="A claim id, a script file or a folder.")
+        list[str], typer.Argument(metavar="ID|PATH", help="A claim, a script file or a folder.")
     ],
     digits: Digits = 50,
     json: Json = False,
@@ -117,7 +118,7 @@ def step(
         typer.echo("\r\x1b[K", nl=False)
         return key not in ("q", "Q")
 
-    run = _run([target], digits)
+    run = _run(target, digits)
     if json:
         terminal.print_json(claims_json.run_data(run))
     else:

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 
 import sympy as sp
 
+from symbolic_pcnn.coq.library import PROOFS
 from symbolic_pcnn.prover.kernel.meaning import unfold, variables
 from symbolic_pcnn.prover.scripts.run import Run
 from symbolic_pcnn.prover.steps import Step
@@ -94,14 +96,22 @@ def sections(results: Iterable[Result]) -> dict[str, list[Result]]:
     return grouped
 
 
+def is_shipped(result: Result) -> bool:
+    """Whether the claim ships with this package. A user's may have the same id and origin."""
+    return Path(result.script).parent == PROOFS
+
+
+def counted(results: Sequence[Result]) -> list[Result]:
+    """All but our repairs of the paper's statements, which the authors never claimed."""
+    repairs = {result.repair for result in results if is_shipped(result)}
+    return [result for result in results if not (is_shipped(result) and result.id in repairs)]
+
+
 def tally(results: Sequence[Result], run: Run) -> dict[str, int]:
-    """How many statements hold, need a repair and so on. Repairs are not counted twice."""
+    """How many statements hold, need a repair and so on."""
     known = {result.id: result for result in (*run.supporting, *run.results)}
-    repairs = {result.repair for result in results}
     counts = dict.fromkeys(["hold", "hold_after_repair", "false", "outline", "undecided"], 0)
-    for result in results:
-        if result.id in repairs:
-            continue
+    for result in counted(results):
         repair = known.get(result.repair or "")
         is_mended = result.flaw is not Flaw.FALSE and repair is not None and repair.word in HOLDS
         if result.is_outline:

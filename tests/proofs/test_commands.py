@@ -57,11 +57,8 @@ def test_an_id_shows_the_statement_the_witness_and_the_repair(pcnn):
     ("typed", "meant"),
     [
         ("theorem-326", "theorem-3.2.6"),
-        ("Theorem 3.1.3", "theorem-3.1.3"),
-        ("3.2.7", "lemma-3.2.7"),
-        ("theorem-b", "theorem-B"),
-        ("theorem-A", "theorem-3.1.3"),
-        ("eq15", "eq-15"),
+        ("Theorme 3.1.3", "theorem-3.1.3"),
+        ("Lemma 3.2.77", "lemma-3.2.7"),
     ],
 )
 def test_an_unknown_id_suggests_the_nearest(command, typed, meant, pcnn):

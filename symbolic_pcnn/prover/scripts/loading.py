@@ -17,6 +17,7 @@ from pathlib import Path
 from symbolic_pcnn.coq.library import PROOFS
 from symbolic_pcnn.errors import PcnnError
 from symbolic_pcnn.prover.drafts import Draft
+from symbolic_pcnn.prover.scripts.names import Names
 
 DEFAULT_DIGITS = 50
 DIGITS: ContextVar[int] = ContextVar("digits", default=DEFAULT_DIGITS)
@@ -86,14 +87,31 @@ def scripts_in(folder: Path) -> list[Path]:
 
 @cache
 def paper_index() -> dict[str, Path]:
-    """Each of the paper's ids with its script, in order, read without running anything."""
-    return {
-        node.args[0].value: path
+    """Each of the paper's ids with its script, in order."""
+    return {names.id: path for names, path in _paper_claims()}
+
+
+def paper_names() -> list[Names]:
+    return [names for names, _ in _paper_claims()]
+
+
+@cache
+def _paper_claims() -> list[tuple[Names, Path]]:
+    """Read without running anything, so the paper's scripts give all names as literals."""
+    return [
+        (_names_in(node), path)
         for path in scripts_in(PROOFS)
         for node in ast.walk(ast.parse(path.read_bytes()))
         if isinstance(node, ast.Call) and ast.unparse(node.func) == "Claim"
         if isinstance(node.args[0], ast.Constant) and isinstance(node.args[0].value, str)
-    }
+    ]
+
+
+def _names_in(call: ast.Call) -> Names:
+    given = {k.arg: ast.literal_eval(k.value) for k in call.keywords if k.arg in Names._fields}
+    aliases = given.get("aliases", ())
+    aliases = (aliases,) if isinstance(aliases, str) else tuple(aliases)
+    return Names(ast.literal_eval(call.args[0]), aliases, given.get("location", ""))
 
 
 def paper_script(path: Path) -> Script:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import difflib
 import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -14,9 +13,10 @@ from symbolic_pcnn.coq.confirm import confirm
 from symbolic_pcnn.coq.theorem import Theorem
 from symbolic_pcnn.coq.toolchain import require_coq
 from symbolic_pcnn.errors import InputError
-from symbolic_pcnn.exact import excerpt, whole_number
+from symbolic_pcnn.exact import whole_number
 from symbolic_pcnn.prover.drafts import Draft
-from symbolic_pcnn.prover.scripts import loading
+from symbolic_pcnn.prover.scripts import loading, names
+from symbolic_pcnn.prover.scripts.targets import sort_targets
 from symbolic_pcnn.prover.verdicts import COQ_REFUSES, Judge, Result
 from symbolic_pcnn.prover.words import NoTruthValue
 
@@ -26,7 +26,7 @@ MAX_DIGITS = 5000
 
 @dataclass(frozen=True)
 class Run(NoTruthValue):
-    """The outcome of `verify`. `run[id]` is the result of one claim."""
+    """The outcome of `verify`. `run[id]` is the result of one claim; another name will do."""
 
     results: tuple[Result, ...]
     """The claims that were asked for, in order."""
@@ -57,7 +57,14 @@ class Run(NoTruthValue):
         return [*self.errors, *surprises, *unchecked]
 
     def __getitem__(self, id: str) -> Result:
-        return {result.id: result for result in (*self.results, *self.supporting)}[id]
+        known = {result.id: result for result in (*self.results, *self.supporting)}
+        if id in known:
+            return known[id]
+        claims = [names.Names(r.id, r.aliases, r.location) for r in known.values()]
+        found = names.find(str(id), claims)
+        if len(found) != 1:
+            raise KeyError(id)
+        return known[found[0]]
 
 
 def verify(
@@ -67,18 +74,18 @@ def verify(
     formal: bool = False,
     strict: bool = False,
 ) -> Run:
-    """Verifies the whole paper, or the given claim ids, script files and folders.
+    """Verifies the whole paper, or the given claims (by id or name), scripts and folders.
 
     With `formal`, Coq checks the claims' theorems too. With `strict`, a claim whose statement
     was checked neither by Coq nor as a formula is among the run's problems.
 
-    >>> run = verify("theorem-3.1.1")
+    >>> run = verify("Theorem 3.1.1")
     >>> run.results, run.problems
     ((<theorem-3.1.1: refuted>,), [])
     """
     token = loading.DIGITS.set(whole_number(digits, "digits", MIN_DIGITS, MAX_DIGITS))
     try:
-        ids, paths = _sort_targets(targets)
+        ids, paths = sort_targets(targets)
         if formal:
             require_coq()
         claims, errors = _collect(ids, paths, progress)
@@ -159,37 +166,6 @@ def _judge_with_repairs(
         else:
             judge.result(repair)
     return judge.results, lost
-
-
-def _sort_targets(targets: Sequence[str | os.PathLike[str]]) -> tuple[list[str], list[Path]]:
-    index = loading.paper_index()
-    if not targets:
-        return list(index), []
-    ids, paths = [], []
-    for target in (os.fspath(given) for given in targets):
-        path = Path(target)
-        if target in index:
-            ids.append(target)
-        elif os.path.isdir(path):
-            paths += loading.scripts_in(path.resolve()) or _refuse_empty(target)
-        elif os.path.isfile(path):
-            if path.suffix != ".py":
-                raise InputError(f"{target} is not a proof script; give a .py file or a folder")
-            paths.append(path.resolve())
-        else:
-            raise InputError(f"{excerpt(target)} is neither a claim id nor a file; {_hint(target)}")
-    return list(dict.fromkeys(ids)), list(dict.fromkeys(paths))
-
-
-def _hint(typed: str) -> str:
-    # The lettered theorems start at B, since Construction A proves Theorem 3.1.3.
-    meant = {"theorem-a": "theorem-3.1.3", **{id.lower(): id for id in loading.paper_index()}}
-    nearest = difflib.get_close_matches(typed.lower(), meant, n=1, cutoff=0.5)
-    return f"did you mean {meant[nearest[0]]}?" if nearest else "`pcnn verify` lists the ids"
-
-
-def _refuse_empty(folder: str) -> list[Path]:
-    raise InputError(f"no claims in {folder}: it holds no proof script (.py)")
 
 
 def _collect(

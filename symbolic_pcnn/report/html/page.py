@@ -13,14 +13,12 @@ from pathlib import Path
 import jinja2
 from markupsafe import Markup, escape
 
-from symbolic_pcnn.coq.library import PROOFS
 from symbolic_pcnn.prover.facts import FACTS
 from symbolic_pcnn.prover.kernel.meaning import definitions
 from symbolic_pcnn.prover.scripts.loading import paper_index
 from symbolic_pcnn.prover.scripts.run import Run
 from symbolic_pcnn.prover.verdicts import Result
-from symbolic_pcnn.report import wording
-from symbolic_pcnn.report.html import findings
+from symbolic_pcnn.report import findings, wording
 from symbolic_pcnn.report.html.graph import dependency_graph
 from symbolic_pcnn.report.html.mathml import mathml
 
@@ -31,7 +29,7 @@ _SUPERSCRIPT = re.compile(r"\^(?:\(([^()]*)\)|(\w))")
 def report_page(run: Run) -> bytes:
     """The whole report. The same run gives the same bytes."""
     known = {result.id: result for result in (*run.results, *run.supporting)}
-    paper = {name: result for name, result in known.items() if _is_ours(result)}
+    paper = {name: result for name, result in known.items() if wording.is_shipped(result)}
     asked = {result.id: result for result in run.results if result.id in paper}
     plots = []
     if paper:  # Matplotlib is slow to load, and users' own claims have no plots.
@@ -78,11 +76,6 @@ def _environment() -> jinja2.Environment:
         witnesses=findings.witnesses,
     )
     return environment
-
-
-def _is_ours(result: Result) -> bool:
-    """Whether the claim ships with this package. A user's may have the same id and origin."""
-    return Path(result.script).parent == PROOFS
 
 
 def _inherited_facts(result: Result, known: Mapping[str, Result]) -> list[str]:

@@ -108,11 +108,10 @@ def findings(run: Run) -> list[Finding]:
 
 
 def _groups(results: Sequence[Result], run: Run) -> Iterator[Group]:
-    repairs = {result.repair for result in results}
     for kind in MARKS:
         by_heading: dict[str, list[Result]] = {}
-        for result in results:
-            if outcome(result) == kind and result.id not in repairs:
+        for result in wording.counted(results):
+            if outcome(result) == kind:
                 by_heading.setdefault(_heading(result, run), []).append(result)
         yield from (Group(kind, heading, members) for heading, members in by_heading.items())
 
