@@ -93,7 +93,10 @@ class Result(NoTruthValue):
 
     @property
     def as_expected(self) -> bool:
-        return self.verdict in self.expected and not self.malformed
+        # Coq's proof of a claim that its steps only check is no surprise.
+        is_raised = self.statement_checked == "coq" and self.verdict is Verdict.PROVED
+        is_met = self.verdict in self.expected or (is_raised and Verdict.CHECKED in self.expected)
+        return is_met and not self.malformed
 
     def _references(self, kind: Kind) -> tuple[str, ...]:
         return tuple(dict.fromkeys(step.reference for step in self.steps if step.kind is kind))

@@ -67,7 +67,8 @@ def print_table(run: Run) -> None:
 
 def _rests_on_coq(result: Result) -> bool:
     """Whether only a Coq theorem, which this run did not confirm, covers the statement."""
-    return result.coq is not None and not result.formula and result.statement_checked is None
+    is_settled = result.verdict is not Verdict.UNDECIDED
+    return is_settled and bool(result.coq) and not result.formula and not result.statement_checked
 
 
 def print_claim(result: Result, proceed: Callable[[], bool] = lambda: True) -> bool:

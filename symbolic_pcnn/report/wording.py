@@ -44,6 +44,7 @@ def levels(run: Run) -> list[str]:
     total = len(run.results)
     in_coq = sum(result.statement_checked == "coq" for result in run.results)
     waiting = sum(r.coq is not None and r.statement_checked != "coq" for r in run.results)
+    waiting -= sum(r.coq is not None and r.malformed for r in run.results)
     sentences = []
     if in_coq:
         axioms = ", ".join(name.rpartition(".")[2] for name in run.axioms) or "none"
