@@ -21,9 +21,6 @@ Proof. induction n; simpl; [|rewrite IHn]; ring. Qed.
 Lemma sum_minus n f g : sum n (fun i => f i - g i) = sum n f - sum n g.
 Proof. induction n; simpl; [|rewrite IHn]; ring. Qed.
 
-Lemma sum_opp n f : sum n (fun i => - f i) = - sum n f.
-Proof. induction n; simpl; [|rewrite IHn]; ring. Qed.
-
 Lemma sum_scale n c f : sum n (fun i => c * f i) = c * sum n f.
 Proof. induction n; simpl; [|rewrite IHn]; ring. Qed.
 
@@ -82,9 +79,6 @@ Proof.
 Qed.
 
 (** * Products *)
-
-Lemma product_ext n f g : (forall i, (i < n)%nat -> f i = g i) -> product n f = product n g.
-Proof. induction n; intros H; simpl; [reflexivity|]. rewrite IHn, H; auto. Qed.
 
 Lemma product_first n f : product (S n) f = f O * product n (fun i => f (S i)).
 Proof. induction n; simpl in *; [|rewrite IHn]; ring. Qed.
