@@ -49,7 +49,7 @@ class Proof:
                     obstacles.append(f"the network cannot be followed: {error}")
                     continue
                 try:
-                    upper = (self._graph if isinstance(shape, Graph) else self._string)(shape)
+                    upper = self._graph(shape) if isinstance(shape, Graph) else self._string(shape)
                 except UndecidedError as error:
                     obstacles.insert(0, str(error))
                     continue

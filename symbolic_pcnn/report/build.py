@@ -6,6 +6,8 @@ import math
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from flint import fmpq
+
 from symbolic_pcnn.exact import rational_text
 from symbolic_pcnn.networks.certificate import Certificate
 from symbolic_pcnn.report.terminal import err, out, print_json
@@ -18,12 +20,17 @@ if TYPE_CHECKING:
 
 
 def show_build(
-    certificate: Certificate, file: Path | None, plot: Path | None, json: bool, dtype: str | None
+    certificate: Certificate,
+    file: Path | None,
+    plot: Path | None,
+    json: bool,
+    dtype: str | None = None,
 ) -> None:
     network, bound = certificate.network, rational_text(certificate.error_bound)
     profile = certificate.target.profile.text
     floats = None if dtype is None else float_format(dtype)
-    rounding = floats and rounding_bound(certificate.claim.network, certificate.claim.box, floats)
+    claim = certificate.claim
+    rounding = rounding_bound(claim.network, claim.box, floats) if floats else fmpq(0)
     if json:
         print_json(
             {

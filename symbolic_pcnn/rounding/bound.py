@@ -81,14 +81,14 @@ def rounding_bound(network: RationalNetwork, box: Sides, floats: FloatFormat) ->
                 return INFINITY
             if run is None and len(cells) == d:
                 run = _Run(cells, d)
-            known, carried = next(ranges, None), run and run.carried(layer)
+            known, carried = next(ranges, None), run.carried(layer) if run else None
             sums, largest = {}, _ZERO
             for i, terms in _terms(layer, cells, d).items():
                 exact, passed_on, own = _summed(terms, layer.bias(i), floats)
                 if not (passed_on + own).is_finite():
                     return INFINITY
                 exact = exact.intersection(known(i)) if known else exact
-                passed_on = min(passed_on, carried[i].upper()) if run else passed_on
+                passed_on = min(passed_on, carried[i].upper()) if carried is not None else passed_on
                 sums[i], largest = _Cell(exact, (passed_on + own).upper()), max(largest, own)
             passes = len(sums) == d and all(exact >= error for exact, error in sums.values())
             if run and passes and len(run.later) < _LONGEST_RUN:
@@ -105,7 +105,8 @@ def _terms(
     layer: Weights, cells: Mapping[int, _Cell], width: int
 ) -> dict[int, list[tuple[fmpq, _Cell]]]:
     """What each cell adds up. One that is left out has no input and a bias of at least 0."""
-    terms = defaultdict(list, {i: [] for i in (range(width) if layer.fill < 0 else layer.at)})
+    terms: dict[int, list[tuple[fmpq, _Cell]]] = defaultdict(list)
+    terms.update({i: [] for i in (range(width) if layer.fill < 0 else layer.at)})
     for shift, tap in enumerate(layer.taps):
         for source, cell in cells.items() if tap else ():
             terms[(source + shift) % width].append((tap, cell))

@@ -20,8 +20,8 @@ class FloatFormat(NamedTuple):
 
     @property
     def unit(self) -> arb:
-        """The relative error of one rounding. It has room to go by way of float64."""
-        return arb(2) ** -self.bits * (1 + arb(2) ** -28)
+        """u. One rounding is off by a share of at most u / (1 + u), so it may go via float64."""
+        return arb(2) ** -self.bits
 
     @property
     def tiny(self) -> arb:

@@ -63,7 +63,9 @@ def is_proved(profile, directions, network, bound):
         pytest.param("sqrt(t1^2 + t2^2) - 9/7", "3,0,0; 0,4,0", FLAT, "26/7", id="convex"),
         pytest.param("sqrt(t1^2 + t2^2) - 4", "3,0,0; 0,4,0", FLAT, 4, id="convex, far below"),
         pytest.param("t1 - t2", "1,1,0; 0,1,1", FLAT, 1, id="on a facet"),
-        pytest.param("t1 - 3 t2", "1,1,0; 0,1,9", FLAT, 29, id="beside a facet"),
+        pytest.param(
+            "exp(-99 ((t1 - 5/2)^2 + (t2 - 2)^2))", "1,3,0; 0,3,2", FLAT, 1, id="beside a facet"
+        ),
         pytest.param("max(t1, t2) - t2", "1,1,0; 0,1,1", FLAT, 1, id="kink and facet"),
     ],
 )
@@ -112,6 +114,13 @@ def test_a_curve_carries_noise_through_its_layers(tap):
         piece.at(q(y)) - output(layers, readout, [y + 5 + e, 0]) for y, e in [(0, -2), (1, 2)]
     ]
     assert sorted(errors) == [-slack, slack]
+
+
+def test_a_curve_s_ranges_allow_for_its_rounding():
+    curve, double = Curve(q(0), q(8), {0: (q("31/32"), q(0))}, {}, bits=2), layer([2], 0, 0)
+    curve.relu()
+    curve.filter(double, width=2)
+    assert curve.ball(double, 0).contains(q("31/2"))
 
 
 def test_a_curve_keeps_what_it_merges():

@@ -21,6 +21,7 @@ from symbolic_pcnn.rounding.ranges import known_ranges
 FLOAT32 = float_format("float32")
 TOY = FloatFormat("toy", 6, -60, 60)  # So coarse that a few points meet its worst cases.
 SHALLOW = TOY._replace(least_exponent=-4)
+POINT = [(fmpq(0), fmpq(0))] * 2
 
 
 def rounded(value, floats):
@@ -110,12 +111,7 @@ def test_a_flushed_value_and_an_overflow():
             0,
             id="dead only when exact",
         ),
-        pytest.param(
-            [([1], ["-65/64"] * 2), ([1], [0, 0]), ([2, 2], [0, 0]), ([1], [0, 0])],
-            [1, 0],
-            0,
-            id="within a run",
-        ),
+        pytest.param([([1], ["-65/64", "-1/1024"]), ([64], [0, 0])], [1, 0], 0, id="within a run"),
         pytest.param([([2, 2], [0, 0]), ([1], [0, 0])], [1, 0], "65/64", id="into a run"),
     ],
 )
@@ -123,11 +119,24 @@ def test_each_way_that_an_error_travels(layers, readout, x):
     assert_bound_holds(network_of(layers, readout), [(q(x), q(x))] * 2, TOY, points=3)
 
 
-def test_a_relu_that_acts_ends_a_run():
-    """The filters (1, 1) and (1, -1) multiply to 0, but the ReLU between them kills one cell."""
-    network = network_of([([1, 1], [0, 9]), ([1, -1], [0, 9])], [1, 0])
-    floats, x = TOY._replace(bits=12), 1 + fmpq(1, 2**12)
-    assert rounding_bound(network, [(x, x)] * 2, floats) >= 3 * 2 * x / 2**12 - x / 2**11
+@pytest.mark.parametrize("bias", ["64/4096", "33/4096"], ids=["in both", "in floats only"])
+def test_a_relu_that_acts_ends_a_run(bias):
+    """The filters (1, 1) and (1, -1) multiply to 0, but the ReLU between them clips one cell."""
+    layers = [([0], ["-4113/4096"] * 2), ([1], [1, 1]), ([1, 1], [0, bias]), ([1, -1], [0, 0])]
+    assert assert_bound_holds(network_of(layers, [1, 0]), POINT, TOY._replace(bits=12), 3) > 0
+
+
+def test_a_shared_bias_wakes_cells_that_have_no_input():
+    network = RationalNetwork((Weights((q(0),), q("-65/64"), {}),), (q(1), q(0)))
+    assert assert_bound_holds(network, POINT, TOY, 1) > 0
+
+
+def test_rounding_is_charged_on_the_float_and_not_on_the_exact_value():
+    """Cell 0 is exactly 0, but its float need not be, and the product with 3 rounds."""
+    layers = [([0], ["-1025/1024", 0]), ([1], ["1025/1024", 0])]
+    inherited = rounding_bound(network_of(layers, [1, 0]), POINT, TOY)
+    tripled = rounding_bound(network_of(layers, [3, 0]), POINT, TOY)
+    assert tripled > 3 * inherited * (1 + fmpq(1, 65))
 
 
 def test_random_networks_in_coarse_floats():
