@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from flint import fmpq
 
@@ -12,8 +11,9 @@ from symbolic_pcnn.checker.network import RationalNetwork, filter_size
 from symbolic_pcnn.enclosures.cells import Sides
 from symbolic_pcnn.errors import InputError
 from symbolic_pcnn.exact import excerpt
+from symbolic_pcnn.terms.formula import Formula, direction_names
+from symbolic_pcnn.terms.lowering import lower
 from symbolic_pcnn.terms.term import Term
-from symbolic_pcnn.terms.translate import to_term
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class ErrorClaim:
     One exists only if its network is a periodic CNN that obeys form (5).
     """
 
-    formula: Any
+    formula: Formula
     directions: Sequence[Sequence[fmpq]]
     box: Sides
     bound: fmpq
@@ -54,16 +54,13 @@ class ErrorClaim:
 
     @property
     def used_names(self) -> frozenset[str]:
-        return frozenset(map(str, self.formula.free_symbols))
+        return frozenset(self.formula.names)
 
     @property
     def names(self) -> Sequence[str]:
         """The formula's variable for each direction."""
-        if len(self.directions) == 1:
-            return [min(self.used_names, default="t")]
-        return [f"t{i + 1}" for i in range(len(self.directions))]
+        return direction_names(self.formula, len(self.directions))
 
     def term(self, variables: Sequence[Term]) -> Term:
         """The formula, with a term in place of each direction's variable."""
-        given = dict(zip(self.names, variables, strict=True))
-        return to_term(self.formula, {v: given[str(v)] for v in self.formula.free_symbols})
+        return lower(self.formula, dict(zip(self.names, variables, strict=True)))

@@ -14,7 +14,7 @@ from symbolic_pcnn.checker.claim import ErrorClaim
 from symbolic_pcnn.checker.network import RationalNetwork, Weights
 from symbolic_pcnn.errors import CertificateError, InputError, LimitError
 from symbolic_pcnn.exact import excerpt, to_fmpq
-from symbolic_pcnn.parsing.formula import parse_formula
+from symbolic_pcnn.parsing.reader import parse_formula
 
 FORMAT = "symbolic-pcnn/certificate"
 VERSION = 1

@@ -13,9 +13,9 @@ from flint import arb, fmpq, fmpz_poly
 from symbolic_pcnn.enclosures.balls import ball_value
 from symbolic_pcnn.errors import UndecidedError
 from symbolic_pcnn.exact import ball_bounds, excerpt, to_fmpq
-from symbolic_pcnn.parsing.formula import formula_text
 from symbolic_pcnn.precision import precision
-from symbolic_pcnn.terms.translate import to_term
+from symbolic_pcnn.symbolic.border import to_term
+from symbolic_pcnn.symbolic.printing import expr_text
 
 MAX_SIGN_BITS = 1 << 18
 _MAX_MULTIPLE_ANGLE = 400
@@ -70,7 +70,7 @@ def sharp_ball(constant: sp.Expr, bits: int) -> arb:
         is_on_target = ball.rad() < arb(2) ** (16 - bits - extra)
         if atoms and not (is_on_target or ball.rad() < last.rad() / 2**16):
             raise UndecidedError(
-                f"Arb reached only {last.str(10)} for {excerpt(formula_text(constant))}; "
+                f"Arb reached only {last.str(10)} for {excerpt(expr_text(constant))}; "
                 "the integrand oscillates too fast or is too rough"
             )
     return ball
@@ -107,7 +107,7 @@ def known_sign(constant: sp.Expr) -> int | None:
 def sign(constant: sp.Expr) -> int:
     found = known_sign(constant)
     if found is None:
-        raise UndecidedError(f"cannot tell whether {excerpt(formula_text(constant))} is zero")
+        raise UndecidedError(f"cannot tell whether {excerpt(expr_text(constant))} is zero")
     return found
 
 
@@ -122,14 +122,14 @@ def bounds(constant: sp.Expr, bits: int = 128) -> tuple[fmpq, fmpq]:
         return to_fmpq(constant), to_fmpq(constant)
     ball = enclose(constant, bits)
     if not ball.is_finite() or not abs(ball) < arb(2) ** MAX_SIGN_BITS:
-        raise UndecidedError(f"cannot bound {excerpt(formula_text(constant))}")
+        raise UndecidedError(f"cannot bound {excerpt(expr_text(constant))}")
     return ball_bounds(ball + arb(0, arb(2) ** (-2 * bits)))
 
 
 def floor(constant: sp.Expr) -> int:
     lo, hi = (int(end.floor()) for end in bounds(constant))
     if hi - lo > 1:
-        raise UndecidedError(f"cannot round {excerpt(formula_text(constant))}")
+        raise UndecidedError(f"cannot round {excerpt(expr_text(constant))}")
     return hi if lo == hi or sign(constant - hi) >= 0 else lo
 
 

@@ -28,8 +28,8 @@ from symbolic_pcnn.fourier.zeros import (
     sign_changes,
 )
 from symbolic_pcnn.precision import precision
+from symbolic_pcnn.symbolic.border import to_term
 from symbolic_pcnn.symbolic.numbers import to_sympy
-from symbolic_pcnn.terms.translate import to_term
 
 _SWITCHES = (sp.Abs, sp.sign, sp.Heaviside, sp.Max, sp.Min, sp.floor, sp.Piecewise)
 _BY_FLOOR: dict[type, Callable[..., sp.Expr]] = {

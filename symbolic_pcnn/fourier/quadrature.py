@@ -19,8 +19,8 @@ from symbolic_pcnn.fourier.constants import bounds, enclose
 from symbolic_pcnn.fourier.ends import End, Germ
 from symbolic_pcnn.fourier.pieces import Piece, pieces_of, place_text, point_inside
 from symbolic_pcnn.precision import precision
+from symbolic_pcnn.symbolic.border import to_term
 from symbolic_pcnn.terms.term import Rules, Term, variable
-from symbolic_pcnn.terms.translate import to_term
 
 MAX_EVALUATIONS = 200_000  # For each half piece. More are allowed as the precision grows.
 _WIDTH_BITS = (16, 64, 256)

@@ -18,8 +18,8 @@ from symbolic_pcnn.fourier.sets import DescribedSet
 from symbolic_pcnn.fourier.support import exact_support, progression
 from symbolic_pcnn.fourier.symmetry import frequency_class, parity
 from symbolic_pcnn.fourier.waves import NoWave, as_wave
-from symbolic_pcnn.parsing.limits import MAX_RADICAND_DIGITS
-from symbolic_pcnn.parsing.vocabulary import substitute
+from symbolic_pcnn.symbolic.expressions import substitute
+from symbolic_pcnn.symbolic.limits import MAX_RADICAND_DIGITS
 
 MAX_SHIFTS = 100
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import sympy as sp
 
 from symbolic_pcnn.fourier.constants import enclose, known_sign, settled
-from symbolic_pcnn.parsing.limits import MAX_DIGITS
+from symbolic_pcnn.terms.arithmetic import MAX_DIGITS
 
 MAX_WAVE_DEGREE = 400
 MAX_WAVE_PRODUCTS = 100_000

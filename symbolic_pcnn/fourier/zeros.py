@@ -19,9 +19,9 @@ from symbolic_pcnn.exact import to_fmpq
 from symbolic_pcnn.fourier.constants import QUOTIENTS, bounds, floor, known_sign, sign
 from symbolic_pcnn.fourier.waves import NoWave, Rate, Wave, as_wave, times
 from symbolic_pcnn.precision import precision
+from symbolic_pcnn.symbolic.border import to_term
 from symbolic_pcnn.symbolic.numbers import to_sympy
 from symbolic_pcnn.terms.term import Term
-from symbolic_pcnn.terms.translate import to_term
 
 MAX_PIECES = 1_000
 _MAX_ROOT_DEGREE = 24  # Of an irreducible factor. SymPy is slow to isolate the roots of others.

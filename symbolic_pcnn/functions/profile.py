@@ -2,22 +2,27 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import sympy as sp
 
-from symbolic_pcnn.errors import InputError
+from symbolic_pcnn.errors import InputError, LimitError
 from symbolic_pcnn.functions.spectra import ProfileSpectrum
-from symbolic_pcnn.parsing.formula import as_formula, formula_latex, formula_text, without_floats
+from symbolic_pcnn.symbolic.border import as_formula
+from symbolic_pcnn.symbolic.expressions import to_expr
+from symbolic_pcnn.symbolic.numbers import without_floats
+from symbolic_pcnn.symbolic.writing import formula_latex, formula_text
+from symbolic_pcnn.terms.formula import Formula, name
+from symbolic_pcnn.terms.lowering import lower
 from symbolic_pcnn.terms.term import Term
-from symbolic_pcnn.terms.translate import to_term
 
 if TYPE_CHECKING:
     from symbolic_pcnn.functions.enclosure import Enclosure
 
 
-@dataclass(frozen=True, init=False, repr=False)
+@dataclass(frozen=True, init=False, eq=False, repr=False)
 class Profile(ProfileSpectrum):
     """A real formula, from text or SymPy.
 
@@ -27,44 +32,50 @@ class Profile(ProfileSpectrum):
     Profile('Abs(t - 1/2)')
     """
 
-    expr: sp.Expr  # In real symbols of our own, whatever the caller's symbols assume.
-    _given: sp.Expr = field(compare=False)
+    formula: Formula  # Exactly as it was written.
+    _given: sp.Expr | None  # The caller's SymPy expression, in the caller's symbols.
 
     def __init__(self, formula: Any) -> None:
         if isinstance(formula, Profile):
             vars(self).update(vars(formula))
             return
-        expr = as_formula(formula)
-        given = without_floats(formula) if isinstance(formula, sp.Expr) else expr
-        vars(self).update(expr=expr, _given=given)
+        given = formula if isinstance(formula, sp.Expr) else None
+        vars(self).update(formula=as_formula(formula), _given=given)
 
     def as_expr(self) -> sp.Expr:
         """The formula in SymPy. It keeps the symbols it was given; those from text are real."""
-        return self._given
+        return self.expr if self._given is None else without_floats(self._given)
 
     @property
     def variables(self) -> tuple[sp.Symbol, ...]:
         """The symbols of `as_expr()` in order of name. A constant is a function of t."""
-        return _symbols(self._given)
-
-    @property
-    def symbols(self) -> tuple[sp.Symbol, ...]:
-        return _symbols(self.expr)
+        given = () if self._given is None else self._given.free_symbols
+        return tuple(sorted(given, key=lambda s: (len(s.name), s.name))) or self.symbols
 
     @property
     def names(self) -> tuple[str, ...]:
         """The names of the variables, in order."""
-        return tuple(symbol.name for symbol in self.symbols)
+        return self.formula.names or ("t",)
 
     @property
     def term(self) -> Term:
         """What Arb evaluates. Its variables are numbered as `names` lists them."""
-        return to_term(self.expr, self.symbols)
+        return lower(self.formula, self.names)
 
     @property
     def text(self) -> str:
         """The formula as a certificate stores it."""
-        return formula_text(self.expr)
+        return formula_text(self.formula)
+
+    @property
+    def expr(self) -> sp.Expr:
+        """SymPy's rewriting of the formula, in `symbols`. No verdict may rest on it."""
+        return to_expr(self.formula)
+
+    @property
+    def symbols(self) -> tuple[sp.Symbol, ...]:
+        """A real symbol for each name, whatever the caller's symbols assume."""
+        return tuple(sp.Symbol(text, real=True) for text in self.names)
 
     def sup_norm(self, lo: Any = 0, hi: Any = 1, tolerance: Any = "1e-12") -> Enclosure:
         """Certified rational bounds `.lower` and `.upper` on the largest |φ| over [lo, hi]."""
@@ -78,19 +89,26 @@ class Profile(ProfileSpectrum):
             raise InputError(f"expected a profile of one variable, but this one has {names}")
         return self.symbols[0]
 
+    @cached_property
+    def _identity(self) -> Any:
+        """Equal profiles are one function, though perhaps spelled or ordered differently."""
+        try:
+            return self.names, self.term
+        except LimitError:
+            return self.formula
+
+    def __eq__(self, other: object) -> bool:
+        return self._identity == other._identity if isinstance(other, Profile) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._identity)
+
     def __reduce__(self) -> tuple[Any, ...]:
-        # Unpickling a SymPy expression evaluates it again, which may change its form.
-        state = None if self._given == self.expr else {"_given": self._given}
-        return Profile, (formula_text(self.expr),), state
+        return Profile, (self.text,), None if self._given is None else {"_given": self._given}
 
     def __repr__(self) -> str:
-        return f"Profile({formula_text(self.expr)!r})"
+        return f"Profile({self.text!r})"
 
     def _repr_latex_(self) -> str:
-        names = ", ".join(map(formula_latex, self.symbols))
-        return rf"$\varphi({names}) = {formula_latex(self.expr)}$"
-
-
-def _symbols(expr: sp.Expr) -> tuple[sp.Symbol, ...]:
-    symbols = sorted(expr.free_symbols, key=lambda s: (len(s.name), s.name))
-    return tuple(symbols) or (sp.Symbol("t", real=True),)
+        names = ", ".join(formula_latex(name(text)) for text in self.names)
+        return rf"$\varphi({names}) = {formula_latex(self.formula)}$"

@@ -8,14 +8,15 @@ from typing import Any
 import sympy as sp
 
 from symbolic_pcnn.errors import InputError, LimitError
-from symbolic_pcnn.exact import excerpt, rational_text
+from symbolic_pcnn.exact import excerpt, rational_text, to_fmpq
 from symbolic_pcnn.functions.profile import Profile
 from symbolic_pcnn.functions.spectra import RidgeSpectrum
 from symbolic_pcnn.lists.values import as_rows
-from symbolic_pcnn.parsing.formula import formula_latex
-from symbolic_pcnn.parsing.vocabulary import substitute
+from symbolic_pcnn.symbolic.expressions import expr_at
+from symbolic_pcnn.symbolic.writing import formula_latex
+from symbolic_pcnn.terms.formula import Formula, call, direction_names, integer, name, rational
+from symbolic_pcnn.terms.lowering import lower
 from symbolic_pcnn.terms.term import Term
-from symbolic_pcnn.terms.translate import to_term
 
 MAX_DIMENSION = 100_000
 
@@ -36,13 +37,7 @@ class Ridge(RidgeSpectrum):
     def __init__(self, profile: Any, direction: Any) -> None:
         object.__setattr__(self, "profile", Profile(profile))
         object.__setattr__(self, "directions", _as_directions(direction))
-        used, count = self.profile.expr.free_symbols, len(self.directions)
-        if not used <= set(self.symbols):
-            names = ", ".join(map(str, self.profile.variables))
-            wanted = "one direction needs one variable"
-            if count > 1:
-                wanted = f"with {count} directions the variables are t1 to t{count}"
-            raise InputError(f"the profile uses {names}, but {wanted}")
+        direction_names(self.profile.formula, len(self.directions))
 
     @property
     def dimension(self) -> int:
@@ -52,32 +47,40 @@ class Ridge(RidgeSpectrum):
     @property
     def symbols(self) -> tuple[sp.Symbol, ...]:
         """The profile's variable for each direction."""
-        if len(self.directions) == 1:
-            return self.profile.symbols[:1]
-        return sp.symbols(f"t1:{len(self.directions) + 1}", real=True)
+        return tuple(sp.Symbol(text, real=True) for text in self.names)
 
     @property
     def names(self) -> tuple[str, ...]:
         """The name of the profile's variable for each direction."""
-        return tuple(symbol.name for symbol in self.symbols)
+        return direction_names(self.profile.formula, len(self.directions))
 
     @property
     def term(self) -> Term:
         """The profile as Arb evaluates it, with one variable for each direction."""
-        return to_term(self.profile.expr, self.symbols)
+        return lower(self.profile.formula, self.names)
 
     def as_expr(self) -> sp.Expr:
         """The function in the real symbols x1, …, xd."""
         x = sp.symbols(f"x1:{self.dimension + 1}", real=True)
         forms = [sp.Add(*map(sp.Mul, row, x)) for row in self.directions]
-        return substitute(self.profile.expr, dict(zip(self.symbols, forms, strict=True)))
+        return expr_at(self.profile.formula, dict(zip(self.names, forms, strict=True)))
 
     def __repr__(self) -> str:
         rows = "; ".join(", ".join(map(rational_text, row)) for row in self.directions)
         return f"Ridge({self.profile.text!r}, {rows!r})"
 
     def _repr_latex_(self) -> str:
-        return f"${formula_latex(self.as_expr())}$"
+        forms = dict(zip(self.names, map(_linear_form, self.directions), strict=True))
+        return f"${formula_latex(self.profile.formula.substitute(forms))}$"
+
+
+def _linear_form(row: tuple[sp.Rational, ...]) -> Formula:
+    parts = []
+    for i, entry in enumerate(map(to_fmpq, row), 1):
+        if entry:
+            part = name(f"x{i}") if abs(entry) == 1 else rational(abs(entry)) * name(f"x{i}")
+            parts.append(part if entry > 0 else -part)
+    return call("sum", *parts) if len(parts) > 1 else parts[0] if parts else integer(0)
 
 
 def _as_directions(direction: Any) -> tuple[tuple[sp.Rational, ...], ...]:

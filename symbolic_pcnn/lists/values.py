@@ -13,9 +13,9 @@ import sympy as sp
 from symbolic_pcnn.errors import InputError, LimitError, ParseError
 from symbolic_pcnn.exact import excerpt
 from symbolic_pcnn.lists.splitting import MAX_LIST_LENGTH, PLAIN_NUMBER, split_rows
-from symbolic_pcnn.parsing.formula import parse_formula, without_floats
-from symbolic_pcnn.parsing.vocabulary import substitute
-from symbolic_pcnn.symbolic.numbers import to_rational
+from symbolic_pcnn.symbolic.border import as_formula
+from symbolic_pcnn.symbolic.expressions import substitute, to_expr
+from symbolic_pcnn.symbolic.numbers import to_rational, without_floats
 
 MAX_ENTRIES = 2_000_000
 
@@ -32,7 +32,7 @@ def as_scalar(value: Any) -> sp.Expr:
         text = value.strip()
         if PLAIN_NUMBER.fullmatch(text):
             return to_rational(text)
-        expr = parse_formula(text)  # Its names should match those of `sympy.symbols`.
+        expr = to_expr(as_formula(text))  # Its names should match those of `sympy.symbols`.
         return substitute(expr, {symbol: sp.Symbol(symbol.name) for symbol in expr.free_symbols})
     if isinstance(value, sp.Expr) and not value.is_Matrix:
         if value.is_Rational:

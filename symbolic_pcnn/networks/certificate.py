@@ -57,7 +57,7 @@ class Certificate:
             raise InputError("a certificate needs a network with rational weights")
         directions = [tuple(map(to_fmpq, row)) for row in self.target.directions]
         box = [(to_fmpq(lo), to_fmpq(hi)) for lo, hi in self.box]
-        bound, formula = to_fmpq(self.error_bound), self.target.profile.expr
+        bound, formula = to_fmpq(self.error_bound), self.target.profile.formula
         return ErrorClaim(formula, directions, box, bound, self.network.rational)
 
     @classmethod

@@ -5,11 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from symbolic_pcnn.parsing.source import Node, ambiguity_at, error_at
-from symbolic_pcnn.parsing.vocabulary import CONNECTIVES, RELATIONS
+from symbolic_pcnn.parsing.words import CONNECTIVES, RELATIONS
 
 _MAX_PAIRINGS = 64
 _OPERAND_ENDS = {"NUMBER", "NAME", "CLOSE"}
-_OPERAND_STARTS = {"NUMBER", "NAME", "OPEN", "FUNCTION"}
+_OPERAND_STARTS = {"NUMBER", "NAME", "OPEN", "FUNCTION", "FRACTION", "RADICAL"}
 _LOGIC = {*CONNECTIVES, *RELATIONS}
 
 

@@ -1,36 +1,45 @@
-"""Turns a syntax tree into a SymPy expression, one checked step at a time."""
+"""Reads text as a formula, operation for operation."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from functools import lru_cache
+from itertools import pairwise
 
-import sympy as sp
-
-from symbolic_pcnn.errors import DomainError, InputError, ParseError, PcnnError
-from symbolic_pcnn.parsing import vocabulary
-from symbolic_pcnn.parsing.domain import keep_domain
-from symbolic_pcnn.parsing.limits import require_affordable
+from symbolic_pcnn.errors import DomainError, InputError, ParseError
+from symbolic_pcnn.exact import to_fmpq
+from symbolic_pcnn.parsing import words
+from symbolic_pcnn.parsing.limits import degree, rational_value
 from symbolic_pcnn.parsing.source import Node, error_at
+from symbolic_pcnn.parsing.spelling import plain_spelling
 from symbolic_pcnn.parsing.syntax import kind_of, start_of, syntax_tree
-from symbolic_pcnn.parsing.vocabulary import FUNCTIONS, MAX_ARGUMENTS, Function
-from symbolic_pcnn.symbolic.numbers import to_rational
+from symbolic_pcnn.terms.formula import TRUE, Formula, call, name, rational
+from symbolic_pcnn.terms.lowering import lower
+from symbolic_pcnn.terms.term import UNDEFINED
 
-_CONDITIONS = ("either", "both", "negation", "comparison")
+_NOT_A_VALUE = "expected a formula, not an equation or a condition"
 
 
 class _PlacedError(Exception):
     """Carries an error out of the tree with the place of the innermost step that failed."""
 
 
-def read(text: str) -> sp.Expr:
-    tree = syntax_tree(text)
+@lru_cache(maxsize=256)
+def parse_formula(text: str) -> Formula:
+    """Reads people's notation, SymPy's, NumPy's and LaTeX. Decimals are exact.
+
+    >>> parse_formula("sin 2t") == parse_formula(r"\\sin\\left(2 \\cdot t\\right)")
+    True
+    """
+    text = plain_spelling(text)
     try:
-        return _value(tree)
+        formula = _value(syntax_tree(text))
     except _PlacedError as placed:
         error, place = placed.args
         raise error_at(text, place, str(error), type(error)) from None
+    degree(formula)
+    return formula
 
 
 @contextmanager
@@ -39,32 +48,147 @@ def _at(node: Node) -> Iterator[None]:
         yield
     except InputError as error:
         raise _PlacedError(error, start_of(node)) from None
-    except (ArithmeticError, RecursionError, TypeError, ValueError, PcnnError):
-        # SymPy's ways of saying that it cannot compare, divide or round these values.
-        unknown = DomainError("this has no real value that can be worked out")
-        raise _PlacedError(unknown, start_of(node)) from None
 
 
-def _value(node: Node) -> sp.Expr:
-    kind = kind_of(node)
+def _value(node: Node) -> Formula:
     with _at(node):
-        if kind == "NUMBER":
-            return to_rational(str(node))
-        if kind in _CONDITIONS or (kind == "NAME" and node in vocabulary.TRUTHS):
-            raise ParseError("expected a formula, not an equation or a condition")
-        if kind == "NAME":
-            return vocabulary.CONSTANTS.get(node, sp.Symbol(str(node), real=True))
-        parts = node.children
-        if kind == "group":
+        formula = _read_value(node)
+        if not formula.names and lower(formula, ()) is UNDEFINED:
+            raise DomainError("this is undefined, or not real")
+        return formula
+
+
+def _read_value(node: Node) -> Formula:
+    match kind_of(node), getattr(node, "children", []):
+        case "NUMBER", _:
+            return rational(to_fmpq(str(node)))
+        case "NAME", _ if node not in words.TRUTHS:
+            return call(words.CONSTANTS[node]) if node in words.CONSTANTS else name(str(node))
+        case "group", _:
             return _value(_only_item(node))
-        if kind == "bars":
-            return _apply(FUNCTIONS["abs"].build, _value(parts[1]))
-        if kind == "power":
-            return _power(_value(parts[0]), _value(parts[2]))
-        if kind == "sum":
-            pairs = zip(["+", *parts[1::2]], parts[::2], strict=True)
-            return _step(sp.Add, *(_product(term, sign) for sign, term in pairs))
-        return _call(*parts) if kind in ("call", "bare") else _product(node, "+")
+        case "bars", [_, inside, _]:
+            return call("abs", _value(inside))
+        case "signed", [sign, operand]:
+            return -_value(operand) if sign == "-" else _value(operand)
+        case "power", [base, _, exponent]:
+            return _value(base) ** _value(exponent)
+        case "sum", [first, *rest]:
+            pairs = zip(["+", *rest[::2]], map(_value, [first, *rest[1::2]]), strict=True)
+            return call("sum", *(-part if sign == "-" else part for sign, part in pairs))
+        case "run", parts:
+            return _product(list(map(_value, parts)))
+        case "product", [first, *rest]:
+            return _chain(_value(first), rest)
+        case "fraction", [_, top, bottom]:
+            return _product([_value(top), _reciprocal(bottom, bottom)])
+        case "radical", [_, index, operand]:
+            return _root(_value(operand), _value(index))
+        case (("call" | "bare"), [head, argument]):
+            function, *raised = head.children
+            result = _call(str(function), _arguments(function, argument))
+            return result ** _value(raised[1]) if raised else result
+    raise ParseError(_NOT_A_VALUE)
+
+
+def _chain(first: Formula, rest: list[Node]) -> Formula:
+    """`*`, `/` and `%` group from the left."""
+    parts = [first]
+    for sign, operand in zip(rest[::2], rest[1::2], strict=True):
+        if sign == "%":
+            parts = [call("mod", _product(parts), _value(operand))]
+        else:
+            parts.append(_reciprocal(sign, operand) if sign == "/" else _value(operand))
+    return _product(parts)
+
+
+def _product(parts: list[Formula]) -> Formula:
+    first, *rest = parts
+    head = first.args if first.op == "product" else [first]  # (a b) c is a b c.
+    return call("product", *head, *rest) if rest else first
+
+
+def _reciprocal(place: Node, divisor: Node) -> Formula:
+    with _at(place):
+        if rational_value(formula := _value(divisor)) == 0:
+            raise DomainError("this divides by zero")
+        return call("reciprocal", formula)
+
+
+def _root(operand: Formula, index: Formula) -> Formula:
+    n = rational_value(index)
+    is_odd = n is not None and n > 0 and n.q == 1 and n.p % 2 == 1
+    return call("oddroot" if is_odd else "root", operand, index)
+
+
+def _call(function: str, items: list[Node]) -> Formula:
+    if function in words.RELATIONS or function in words.CONNECTIVES:
+        raise ParseError(_NOT_A_VALUE)
+    if function == "piecewise":
+        return call("piecewise", *(part for item in items for part in _branch(item)))
+    if function == "where":
+        return call("piecewise", _value(items[1]), _condition(items[0]), _value(items[2]), TRUE)
+    if function == "clip":
+        return _clip(_value(items[0]), items[1:])
+    args = list(map(_value, items))
+    if function == "root":
+        return _root(*args)
+    if function == "rational":
+        return args[0] / args[1]
+    return call("logb" if function == "log" and len(args) == 2 else function, *args)
+
+
+def _clip(operand: Formula, items: list[Node]) -> Formula:
+    """The bounds come in order or as `min=` and `max=`, and either may be `None` or left out."""
+    bounds: dict[str, Node] = {}
+    for key, item in zip(("min", "max"), items, strict=False):
+        key, item = item.children if kind_of(item) == "keyword" else (key, item)
+        if key in bounds:
+            raise ParseError(f"the bound {key} is given twice")
+        bounds[key] = item
+    for key, op in (("min", "max"), ("max", "min")):
+        if bounds.get(key, "None") != "None":
+            operand = call(op, operand, _value(bounds[key]))
+    return operand
+
+
+def _branch(node: Node) -> tuple[Formula, Formula]:
+    with _at(node):
+        if len(_items(node)) != 2:
+            raise ParseError("a branch of Piecewise is a pair such as (t^2, t < 1/2) or (0, True)")
+    value, condition = _items(node)
+    return _value(value), _condition(condition)
+
+
+def _condition(node: Node) -> Formula:
+    with _at(node):
+        match kind_of(node), getattr(node, "children", []):
+            case "NAME", _ if node in words.TRUTHS:
+                return call(words.TRUTHS[node])
+            case "group", _:
+                return _condition(_only_item(node))
+            case (("either" | "both") as kind, parts):
+                return call("or" if kind == "either" else "and", *map(_condition, parts[::2]))
+            case "negation", [_, operand]:
+                return call("not", _condition(operand))
+            case "comparison", parts:
+                pairs = zip(parts[1::2], pairwise(map(_value, parts[::2])), strict=True)
+                links = [call(words.SIGNS[sign], *sides) for sign, sides in pairs]
+                return call("and", *links) if len(links) > 1 else links[0]
+            case "call", [head, group] if len(head.children) == 1:
+                items = _arguments(function := head.children[0], group)
+                if function in words.RELATIONS:
+                    return call(words.RELATIONS[function], *map(_value, items))
+                if function in words.CONNECTIVES:
+                    return call(words.CONNECTIVES[function], *map(_condition, items))
+        raise ParseError("expected a condition such as t < 1/2 or True")
+
+
+def _arguments(function: str, node: Node) -> list[Node]:
+    items, (least, most) = _items(node), words.ARITIES.get(function, (1, 1))
+    if not least <= len(items) <= most:
+        count = f"{least} to {most}" if least < most else least
+        raise ParseError(f"{function} takes {count} argument{'s' * (most > 1)}, got {len(items)}")
+    return items
 
 
 def _items(node: Node) -> list[Node]:
@@ -76,134 +200,3 @@ def _only_item(group: Node) -> Node:
         with _at(group.children[2]):
             raise ParseError("unexpected ','; the decimal mark is a point")
     return group.children[1]
-
-
-def _product(node: Node, sign: str) -> sp.Expr:
-    # All factors at once, or SymPy would multiply out the -(t + 1) of -(t + 1)*sin(t).
-    factors = [sp.S.NegativeOne] * (sign == "-") + _factors(node)
-    with _at(node):
-        return factors[0] if len(factors) == 1 else _step(sp.Mul, *factors)
-
-
-def _factors(node: Node) -> list[sp.Expr]:
-    kind = kind_of(node)
-    if kind == "signed":
-        return [sp.S.NegativeOne] * (node.children[0] == "-") + _factors(node.children[1])
-    if kind == "run":
-        return [_value(child) for child in node.children]
-    if kind != "product":
-        return [_value(node)]
-    factors = _factors(node.children[0])
-    for operator, operand in zip(node.children[1::2], node.children[2::2], strict=True):
-        if operator == "*":
-            factors += _factors(operand)
-            continue
-        divisors = _factors(_only_item(operand) if kind_of(operand) == "group" else operand)
-        with _at(operator):
-            factors += [_power(divisor, sp.S.NegativeOne) for divisor in divisors]
-    return factors
-
-
-def _step(operation: type[sp.Expr], *operands: sp.Expr) -> sp.Expr:
-    require_affordable(operation(*operands, evaluate=False))
-    return _apply(operation, *operands)
-
-
-def _apply(operation: Callable[..., sp.Expr], *operands: sp.Expr) -> sp.Expr:
-    result = operation(*operands)
-    if result.has(sp.zoo, sp.nan, sp.oo, -sp.oo, sp.AccumBounds):
-        raise DomainError("this is undefined")
-    if result.has(sp.I) or (result.is_number and result.is_extended_real is False):
-        raise DomainError("this is not real")
-    require_affordable(result)
-    return keep_domain(result, operands)
-
-
-def _power(base: sp.Expr, exponent: sp.Expr) -> sp.Expr:
-    if base is sp.E:
-        return _step(sp.exp, exponent)
-    if base == 0 and exponent.is_negative:
-        raise DomainError("this divides by zero")
-    return _step(sp.Pow, base, exponent)
-
-
-def _root(value: sp.Expr, index: sp.Expr) -> sp.Expr:
-    """An odd root of a negative number is the real one."""
-    exponent = _power(index, sp.S.NegativeOne)
-    if not (index.is_odd and index.is_positive) or value.is_nonnegative:
-        return _power(value, exponent)
-    above, below = (_power(FUNCTIONS["relu"].build(side), exponent) for side in (value, -value))
-    return above - below
-
-
-_FROM_POWERS = {
-    "sqrt": Function(lambda value: _power(value, sp.S.Half)),
-    "cbrt": Function(lambda value: _root(value, sp.Integer(3))),
-    "root": Function(_root, 2, 2),
-    "pow": Function(_power, 2, 2),
-    "rational": Function(lambda p, q: _step(sp.Mul, p, _power(q, sp.S.NegativeOne)), 2, 2),
-    "exp": Function(lambda value: _step(sp.exp, value)),
-}
-
-
-def _call(head: Node, argument: Node) -> sp.Expr:
-    name, *power = head.children
-    items = _items(argument)
-    if name == "piecewise":
-        result = _piecewise(items)
-    elif name in _FROM_POWERS:
-        result = _FROM_POWERS[name].build(*_arguments(name, _FROM_POWERS[name], items, _value))
-    elif name in FUNCTIONS:
-        result = _apply(FUNCTIONS[name].build, *_arguments(name, FUNCTIONS[name], items, _value))
-    else:
-        raise ParseError("expected a formula, not an equation or a condition")
-    return _power(result, _value(power[1])) if power else result
-
-
-def _arguments(
-    name: str, function: Function, items: list[Node], reader: Callable[[Node], Any]
-) -> list[Any]:
-    least, most = function.least, function.most
-    if not least <= len(items) <= most:
-        count = f"{least} to {most}" if least < most else least
-        raise ParseError(f"{name} takes {count} argument{'s' * (most > 1)}, got {len(items)}")
-    return [reader(item) for item in items]
-
-
-def _piecewise(items: list[Node]) -> sp.Expr:
-    branches = _arguments("Piecewise", Function(sp.Piecewise, 1, MAX_ARGUMENTS), items, _branch)
-    return _apply(lambda: sp.Piecewise(*branches))
-
-
-def _branch(node: Node) -> tuple[sp.Expr, sp.Basic]:
-    with _at(node):
-        if len(_items(node)) != 2:
-            raise ParseError("a branch of Piecewise is a pair such as (t^2, t < 1/2) or (0, True)")
-    value, condition = _items(node)
-    return _value(value), _condition(condition)
-
-
-def _condition(node: Node) -> sp.Basic:
-    kind = kind_of(node)
-    with _at(node):
-        if kind == "NAME" and node in vocabulary.TRUTHS:
-            return vocabulary.TRUTHS[node]
-        if kind == "group":
-            return _condition(_only_item(node))
-        if kind in ("either", "both"):
-            return (sp.Or if kind == "either" else sp.And)(*map(_condition, node.children[::2]))
-        if kind == "negation":
-            return sp.Not(_condition(node.children[1]))
-        if kind == "comparison":
-            sides = [_value(side) for side in node.children[::2]]
-            relations = [vocabulary.COMPARISONS[sign] for sign in node.children[1::2]]
-            return sp.And(*(relation(*sides[k : k + 2]) for k, relation in enumerate(relations)))
-        if kind == "call" and len(node.children[0].children) == 1:
-            name, items = node.children[0].children[0], _items(node.children[1])
-            if name in vocabulary.RELATIONS:
-                relation = Function(vocabulary.RELATIONS[name], 2, 2)
-                return relation.build(*_arguments(name, relation, items, _value))
-            if name in vocabulary.CONNECTIVES:
-                connective = vocabulary.CONNECTIVES[name]
-                return connective.build(*_arguments(name, connective, items, _condition))
-        raise ParseError("expected a condition such as t < 1/2 or True")

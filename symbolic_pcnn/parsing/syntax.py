@@ -14,7 +14,7 @@ from symbolic_pcnn.errors import InputError, LimitError, ParseError
 from symbolic_pcnn.parsing.limits import MAX_NESTING
 from symbolic_pcnn.parsing.source import Node, ambiguity_at, error_at
 from symbolic_pcnn.parsing.tokens import tokenize
-from symbolic_pcnn.parsing.vocabulary import CONSTANTS
+from symbolic_pcnn.parsing.words import CONSTANTS
 
 # A "run" is a product written without signs. A "bare" function has no brackets, and its
 # argument reaches to the next operator or function.
@@ -31,7 +31,9 @@ _GRAMMAR = """
 ?power: (word | group | call) (POWER exponent)?
 ?exponent: SIGN exponent -> signed | factor
 ?word: NUMBER | NAME | BAR_OPEN sum BAR_CLOSE -> bars
-group: OPEN either (COMMA either)* COMMA? CLOSE
+    | FRACTION group group -> fraction | RADICAL group group -> radical
+group: OPEN either (COMMA item)* COMMA? CLOSE
+?item: either | KEYWORD sum -> keyword
 head: FUNCTION (POWER exponent)?
 call: head group
 bare: head argument
@@ -39,7 +41,7 @@ bare: head argument
 ?first: word | word POWER exponent -> power
 ?later: word | group | (word | group) POWER exponent -> power
 %declare NUMBER NAME FUNCTION SIGN TIMES POWER COMPARE AND OR NOT
-%declare OPEN CLOSE COMMA BAR_OPEN BAR_CLOSE
+%declare OPEN CLOSE COMMA BAR_OPEN BAR_CLOSE FRACTION RADICAL KEYWORD
 """
 
 
@@ -150,7 +152,10 @@ def _check_product(text: str, node: Tree) -> None:
 
 def _check_run(text: str, node: Node) -> None:
     for left, right in pairwise(node.children):
-        if _edge(right, 0).type == "NUMBER":
+        is_mixed_number = (kind_of(left), kind_of(right)) == ("NUMBER", "fraction") and all(
+            kind_of(group.children[1]) == "NUMBER" for group in right.children[1:]
+        )
+        if _edge(right, 0).type == "NUMBER" or is_mixed_number:
             raise error_at(text, start_of(right), "an operator is missing before this number")
         if kind_of(left) == "power" and not _is_function(right) and _runs_on(left, right):
             exponent = start_of(left.children[2])

@@ -11,9 +11,9 @@ from lark import Token
 
 from symbolic_pcnn.errors import DomainError, LimitError
 from symbolic_pcnn.parsing.bars import pair_bars
-from symbolic_pcnn.parsing.limits import MAX_FORMULA_LENGTH, MAX_NESTING, MAX_TOKENS
+from symbolic_pcnn.parsing.limits import MAX_NESTING, MAX_TOKENS
 from symbolic_pcnn.parsing.source import Node, error_at
-from symbolic_pcnn.parsing.vocabulary import CONSTANTS, NOT_REAL, SPELLINGS, TRUTHS
+from symbolic_pcnn.parsing.words import CALLS, CONSTANTS, NOT_REAL, SPELLINGS, TRUTHS
 
 # One character for one, so that places in the text stay as they are.
 _PLAIN = str.maketrans("−–‐‑⋅·∙×∗÷∕⁄∣ℯ\u200b\u2062\ufeff", "----*****///|e   ")
@@ -23,16 +23,20 @@ _LETTER = rf"[^\W\d_π{_KEPT}]"
 _TOKEN = re.compile(
     rf"""(?P<SPACE>\s+)
     |(?P<NUMBER>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?|[½⅓⅔¼¾⅕⅙⅛])
+    |(?P<FUNCTION>[√∛]|(?:numpy|sympy)\.sinc\b)
+    |(?P<FRACTION>\\frac) |(?P<RADICAL>\\root) |(?P<KEYWORD>(?:a_)?m(?:in|ax)\s*=(?!=))
     |(?P<WORD>π|{_LETTER}(?:{_LETTER}|[0-9]|_(?={_LETTER}|[0-9]))*)
     |(?P<RAISED>[⁻⁺]?[⁰¹²³⁴⁵⁶⁷⁸⁹]+)
-    |(?P<POWER>\*\*|\^) |(?P<SIGN>[+-]) |(?P<TIMES>[*/]) |(?P<COMPARE>[<>=!]=|[<>=≤≥≠])
+    |(?P<POWER>\*\*|\^) |(?P<SIGN>[+-]) |(?P<TIMES>[*/%]) |(?P<COMPARE>[<>=!]=|[<>=≤≥≠])
     |(?P<OPEN>[(\[{{⌊⌈]) |(?P<CLOSE>[)\]}}⌋⌉]) |(?P<COMMA>,) |(?P<BAR>\|)
-    |(?P<AND>[&∧]) |(?P<OR>∨) |(?P<NOT>[~¬]) |(?P<FUNCTION>[√∛])""",
+    |(?P<AND>[&∧]) |(?P<OR>∨) |(?P<NOT>[~¬])""",
     re.VERBOSE,
 )
+_BRACKET = re.compile(r"\s*[(\[{]")
 _CLOSERS = dict(zip("([{⌊⌈", ")]}⌋⌉", strict=True))
 _SIGNS_OF_FUNCTIONS = {"√": "sqrt", "∛": "cbrt", "⌊": "floor", "⌈": "ceiling"}
-_HINTS = {"\\": "; write plain text, not LaTeX", "∞": "; values must be finite"}
+_HINTS = {"∞": "; values must be finite"}
+_WHICH_SINC = "write np.sinc(t) for sin(πt)/(πt), or sympy.sinc(t) for sin(t)/t"
 
 _USUAL_VARIABLE = re.compile(r"theta|[txθ](?:_?[0-9]+)?")
 _FUNCTION_NAMES = "|".join(sorted(filter(str.islower, SPELLINGS), key=len, reverse=True))
@@ -44,8 +48,6 @@ def tokenize(text: str) -> list[Token]:
     >>> [token.value for token in tokenize("2pit − x₁²")]
     ['2', 'pi', 't', '-', 'x1', '^', '(', '2', ')']
     """
-    if len(text) > MAX_FORMULA_LENGTH:
-        raise LimitError(f"the formula is past the limit of {MAX_FORMULA_LENGTH:,} characters")
     tokens: list[Token] = []
     for token in _scan(text):
         tokens.append(token)
@@ -74,7 +76,13 @@ def _scan(text: str) -> Iterator[Token]:
         if match is None:
             raise error_at(text, start, f"unexpected {text[start]!r}{_HINTS.get(text[start], '')}")
         kind, value, end = str(match.lastgroup), match[0], match.end()
-        if kind == "WORD":
+        if value.lower() == "sinc":
+            raise error_at(text, start, f"sinc is ambiguous: {_WHICH_SINC}")
+        if value.lower() in CALLS and _BRACKET.match(plain, end):
+            yield _token("FUNCTION", CALLS[value.lower()], start, end)
+        elif kind == "KEYWORD":
+            yield _token(kind, "min" if "min" in value else "max", start, end)
+        elif kind == "WORD":
             for piece in _split_word(value, plain[end : end + 2]):
                 yield _word(text, piece, start)
                 start += len(piece)
@@ -145,7 +153,7 @@ def _refuse_unknown_functions(text: str, tokens: list[Node]) -> None:
     values = {str(name) for name, after in names if after != ["("]} | {*CONSTANTS, *TRUTHS}
     for name, _ in names:
         if name not in values and not _USUAL_VARIABLE.fullmatch(name):
-            known = [spelling for spelling in SPELLINGS if spelling.islower()]
+            known = [spelling for spelling in (*SPELLINGS, *CALLS) if spelling.islower()]
             nearest = difflib.get_close_matches(name.lower()[:40], known, n=1)
             hint = f"did you mean {nearest[0]}?" if nearest else "for a product, write *"
             raise error_at(text, name.start_pos, f"unknown function {name[:40]}; {hint}")

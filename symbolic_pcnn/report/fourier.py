@@ -17,8 +17,8 @@ from symbolic_pcnn.fourier.integral import CertifiedIntegral
 from symbolic_pcnn.fourier.series import NonzeroCoefficients
 from symbolic_pcnn.functions.profile import Profile
 from symbolic_pcnn.functions.ridge import Ridge
-from symbolic_pcnn.parsing.formula import formula_text
 from symbolic_pcnn.report.terminal import out
+from symbolic_pcnn.symbolic.printing import expr_text
 
 Data = dict[str, Any]
 
@@ -44,15 +44,15 @@ def fourier_data(
     has_formula = series.has_closed_form() and not is_finite
     return {
         "profile": profile.text,
-        "direction": u and [formula_text(entry) for entry in u],
+        "direction": u and [expr_text(entry) for entry in u],
         "closed_form": series.has_closed_form(),
         "support": _set_text(support),
         "formula": _cases(series.coefficient("m")) if has_formula else None,
         "norm_squared": _number(series.norm_squared(), digits),
         "coefficients": [
             {
-                "m": formula_text(m),
-                "k": u and [formula_text(m * entry) for entry in u],
+                "m": expr_text(m),
+                "k": u and [expr_text(m * entry) for entry in u],
                 **_number(series.coefficient(m), digits),
             }
             for m in frequencies
@@ -88,8 +88,8 @@ def distance_data(ridge: Ridge, lattice: Lattice, digits: int) -> Data:
     distance = ridge.distance_to(lattice)
     return {
         "profile": ridge.profile.text,
-        "direction": [formula_text(entry) for entry in ridge.directions[0]],
-        "order": formula_text(lattice.order(ridge.directions[0])),
+        "direction": [expr_text(entry) for entry in ridge.directions[0]],
+        "order": expr_text(lattice.order(ridge.directions[0])),
         "closed_form": not distance.has(CertifiedIntegral),
         "distance": _number(distance, digits),
     }
@@ -111,8 +111,8 @@ def _cases(formula: sp.Expr) -> list[Data]:
     branches = formula.args if isinstance(formula, sp.Piecewise) else [(formula, sp.true)]
     return [
         {
-            "m": [formula_text(m) for m in sorted(eq.rhs for eq in when.atoms(sp.Eq))] or None,
-            "exact": formula_text(value),
+            "m": [expr_text(m) for m in sorted(eq.rhs for eq in when.atoms(sp.Eq))] or None,
+            "exact": expr_text(value),
         }
         for value, when in branches
     ]
@@ -136,7 +136,7 @@ def _set_text(integers: sp.Set) -> str:
             f"({_set_text(p)})" if p.is_Union or p.is_Complement else _set_text(p) for p in parts
         )
         return (" ∪ " if integers.is_Union else " \\ ").join(texts)
-    return "{" + ", ".join(map(formula_text, sorted(integers))) + "}"
+    return "{" + ", ".join(map(expr_text, sorted(integers))) + "}"
 
 
 def _number(value: sp.Expr, digits: int) -> Data:
@@ -144,7 +144,7 @@ def _number(value: sp.Expr, digits: int) -> Data:
     terms = [_decimal(real, digits)] if real != 0 or imaginary == 0 else []
     terms += [_decimal(imaginary, digits) + "*I"] if imaginary != 0 else []
     return {
-        "exact": None if value.has(CertifiedIntegral) else formula_text(value),
+        "exact": None if value.has(CertifiedIntegral) else expr_text(value),
         "decimal": " + ".join(terms).replace("+ -", "- "),
     }
 

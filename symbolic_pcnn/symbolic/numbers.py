@@ -17,6 +17,11 @@ def to_sympy(value: fmpq | fmpz | int) -> sp.Rational:
     return sp.Integer(int(value))
 
 
+def without_floats(expr: sp.Expr) -> sp.Expr:
+    """`expr` with each float replaced by its exact binary value."""
+    return expr.xreplace({number: sp.Rational(number) for number in expr.atoms(sp.Float)})
+
+
 def to_rational(value: Any) -> sp.Rational:
     """Whatever `to_fmpq` accepts, as a SymPy number."""
     return to_sympy(to_fmpq(value))

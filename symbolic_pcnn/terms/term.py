@@ -10,8 +10,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, lru_cache
+from threading import Lock
 from typing import Any
 from weakref import WeakValueDictionary
+from zlib import crc32
 
 from flint import fmpq
 
@@ -20,6 +22,8 @@ from symbolic_pcnn.errors import LimitError
 MAX_TERM_DEPTH = 300
 
 _SWITCHES = frozenset({"abs", "max", "floor", "where"})
+_PARTIAL = frozenset({"undefined", "power", "log", "xlogx", "asin"})
+_INTERNING = Lock()
 _KNOWN: WeakValueDictionary[Any, Term] = WeakValueDictionary()
 
 Rules = Mapping[str, Callable[..., Any]]
@@ -53,6 +57,27 @@ class Term:
 
     def __pow__(self, exponent: int) -> Term:
         return self if exponent == 1 else apply("pow", self, value=exponent)
+
+    @cached_property
+    def is_nonzero_constant(self) -> bool:
+        """Whether it is plainly so, as pi, log 2 and the root of 3 are."""
+        is_of_numbers = all(arg.op == "number" for arg in self.args)
+        if self.op in ("log", "power") and is_of_numbers:
+            return self.args[0].value > 0 and self.args[0] is not ONE
+        return self.op == "pi"
+
+    @cached_property
+    def is_total(self) -> bool:
+        """Whether it is plainly defined everywhere."""
+        is_safe = self.op not in _PARTIAL
+        if self.op == "pow":
+            is_safe = self.value >= 0 or self.args[0].is_nonzero_constant
+        return self.is_nonzero_constant or (is_safe and all(arg.is_total for arg in self.args))
+
+    @cached_property
+    def digest(self) -> int:
+        """A number to sort by, which is the same in every run."""
+        return crc32(f"{self.op} {self.value} {[arg.digest for arg in self.args]}".encode())
 
     @cached_property
     def program(self) -> Program:
@@ -132,7 +157,10 @@ def apply(op: str, *args: Term, value: Any = None) -> Term:
         args = (test, *(_given(test, i, branch) for i, branch in enumerate(branches, 1)))
     # FLINT hashes a fraction through an import, which is slow and fails while Python shuts down.
     key = (op, tuple(map(id, args)), (int(value.p), int(value.q)) if op == "number" else value)
-    return _KNOWN.get(key) or _KNOWN.setdefault(key, Term(op, args, value))
+    if (known := _KNOWN.get(key)) is not None:
+        return known
+    with _INTERNING:  # Or two threads could each make a term, and `is` would tell them apart.
+        return _KNOWN.setdefault(key, Term(op, args, value))
 
 
 def number(value: fmpq | int) -> Term:

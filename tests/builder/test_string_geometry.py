@@ -6,14 +6,14 @@ import sympy as sp
 from hypothesis import given
 from hypothesis import strategies as st
 
+from symbolic_pcnn import Profile
 from symbolic_pcnn.builder.floats import float_function
 from symbolic_pcnn.builder.several_directions.covering import Covering
 from symbolic_pcnn.builder.several_directions.exact_strings import exact_string
 from symbolic_pcnn.builder.several_directions.mesh import polytope, positive_part, volumes
 from symbolic_pcnn.builder.several_directions.zonotope import Zonotope
 from symbolic_pcnn.networks.box import as_box
-from symbolic_pcnn.parsing.formula import parse_formula
-from symbolic_pcnn.terms.translate import to_term
+from symbolic_pcnn.symbolic.border import to_term
 
 X, Y = sp.symbols("x y", real=True)
 
@@ -86,6 +86,6 @@ def test_an_exact_string_equals_its_formula(expr):
     ],
 )
 def test_floats_agree_with_sympy(text):
-    expr, points = parse_formula(text), [(0.25, 0.5), (0.75, 0.125)]
+    expr, points = Profile(text).expr, [(0.25, 0.5), (0.75, 0.125)]
     expected = [float(expr.subs({X: x, Y: y})) for x, y in points]
-    assert float_function(to_term(expr, [X, Y]))(*np.transpose(points)) == pytest.approx(expected)
+    assert float_function(Profile(text).term)(*np.transpose(points)) == pytest.approx(expected)

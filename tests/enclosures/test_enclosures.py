@@ -16,8 +16,8 @@ from symbolic_pcnn.enclosures.intervals import is_finite, round_down, round_up
 from symbolic_pcnn.enclosures.taylor import range_with_remainder, taylor_range
 from symbolic_pcnn.errors import DomainError, InputError, UndecidedError
 from symbolic_pcnn.exact import to_fmpq
+from symbolic_pcnn.symbolic.border import to_term
 from symbolic_pcnn.symbolic.numbers import to_sympy
-from symbolic_pcnn.terms.translate import to_term
 
 t, u = sp.symbols("t u", real=True)
 R = sp.Rational

@@ -9,7 +9,7 @@ from sympy import Abs, Piecewise, Rational, cos, exp, log, pi, sin, sqrt
 
 from symbolic_pcnn import Profile
 from symbolic_pcnn.errors import DomainError, InputError, ParseError
-from symbolic_pcnn.parsing.formula import formula_text, parse_formula
+from symbolic_pcnn.symbolic.printing import expr_text
 
 t = sp.Symbol("t", real=True)
 HALF = Rational(1, 2)
@@ -58,10 +58,14 @@ READINGS = [
 ]
 
 
+def read(text):
+    return Profile(text).as_expr()
+
+
 @pytest.mark.parametrize(("expected", "spellings"), READINGS, ids=[s[0] for _, s in READINGS])
 def test_every_spelling_has_the_same_reading(expected, spellings):
-    for text in [*spellings, formula_text(expected)]:
-        assert parse_formula(text) == expected, text
+    for text in [*spellings, expr_text(expected)]:
+        assert read(text) == expected, text
 
 
 @pytest.mark.parametrize("name", ["x", "θ", "theta", "time", "lambda", "gamma", "S", "N", "u_max"])
@@ -87,9 +91,9 @@ def test_any_name_can_be_the_variable(name):
 )
 def test_ambiguous_text_is_refused_with_two_readings_that_differ(text, first, second):
     with pytest.raises(ParseError) as error:
-        parse_formula(text)
+        read(text)
     assert f"either {first} or {second}" in str(error.value)
-    assert parse_formula(first) != parse_formula(second)
+    assert read(first) != read(second)
 
 
 @pytest.mark.parametrize(
@@ -103,7 +107,7 @@ def test_ambiguous_text_is_refused_with_two_readings_that_differ(text, first, se
         ("1,5t", 2, "decimal mark"),
         ("1 000 t", 3, "operator is missing"),
         ("t + |t", 5, "no partner"),
-        ("t + \\pi", 5, "not LaTeX"),
+        ("t + \\int t", 5, "unknown LaTeX command"),
         ("y = t", 1, "not an equation"),
         ("1 + max(t)", 5, "max takes 2"),
         ("sin^-1 t", 4, "asin"),
@@ -116,7 +120,7 @@ def test_ambiguous_text_is_refused_with_two_readings_that_differ(text, first, se
 )
 def test_an_error_names_the_cause_and_points_at_the_place(text, place, cause):
     with pytest.raises(InputError) as error:
-        parse_formula(text)
+        read(text)
     message, shown, caret = str(error.value).split("\n")
     assert cause in message and f"(character {place})" in message
     assert (shown, caret) == (f"  {text}", " " * (place + 1) + "^")
@@ -125,16 +129,16 @@ def test_an_error_names_the_cause_and_points_at_the_place(text, place, cause):
 def test_python_code_is_not_a_formula():
     for text in ["__import__('math')", "t.real", "lambda: 1", "Symbol('t')", ""]:
         with pytest.raises(ParseError):
-            parse_formula(text)
+            read(text)
 
 
 def test_text_never_reaches_eval(monkeypatch):
-    parse_formula("sin(u) + max(u, 1)")  # Importing a module runs `exec`.
+    read("sin(u) + max(u, 1)")  # Importing a module runs `exec`.
     calls = []
     with monkeypatch.context() as patch:
         for name in ("eval", "exec"):
             patch.setattr(builtins, name, lambda *args: calls.append(args))
-        expr = parse_formula("sin(print) + max(print, 1.25)")
+        expr = read("sin(print) + max(print, 1.25)")
     assert not calls and [symbol.name for symbol in expr.free_symbols] == ["print"]
 
 
@@ -143,14 +147,14 @@ def test_text_never_reaches_eval(monkeypatch):
     [("t/t", 0, 2, 1), ("sqrt(t)^2", -1, 2, 2), ("exp(ln t)", 0, 3, 3), ("0 ln t", -1, 1, 0)],
 )
 def test_cancelling_does_not_widen_the_domain(text, outside, inside, value):
-    expr = parse_formula(text)
+    expr = read(text)
     assert expr.subs(t, outside) is sp.nan and expr.subs(t, inside) == value
 
 
 def test_odd_roots_are_real_but_fractional_powers_of_negative_numbers_are_not():
-    assert parse_formula("cbrt(t)").subs(t, -8) == parse_formula("root(-32, 5)") == -2
+    assert read("cbrt(t)").subs(t, -8) == read("root(-32, 5)") == -2
     with pytest.raises(DomainError):
-        parse_formula("(-8)^(1/3)")
+        read("(-8)^(1/3)")
 
 
 def test_python_values_as_profiles():

@@ -8,9 +8,10 @@ import sympy as sp
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from symbolic_pcnn import Profile
 from symbolic_pcnn.errors import InputError
 from symbolic_pcnn.lists.values import as_rows, as_vector
-from symbolic_pcnn.parsing.formula import formula_text, parse_formula
+from symbolic_pcnn.symbolic.printing import expr_text
 
 mp = mpmath.mp.clone()
 mp.dps = 60
@@ -57,6 +58,10 @@ BINARY = {
 }
 
 
+def read(text):
+    return Profile(text).as_expr()
+
+
 def applied(forms, *operands):
     def build(form, *pairs):
         texts, values = zip(*pairs, strict=True)
@@ -74,8 +79,8 @@ formulas = st.recursive(
 @given(formulas)
 def test_a_random_formula_and_its_printed_form_have_the_value_that_mpmath_finds(pair):
     text, expected = pair
-    expr = parse_formula(text)
-    for reading in (expr, parse_formula(formula_text(expr))):
+    expr = read(text)
+    for reading in (expr, read(expr_text(expr))):
         value = reading.subs(sp.Symbol("t", real=True), POINT).evalf(50)
         assert abs(mp.mpf(str(value)) - expected) < 1e-40 * (1 + abs(expected))
 
@@ -85,7 +90,7 @@ def test_a_random_formula_and_its_printed_form_have_the_value_that_mpmath_finds(
 def test_a_damaged_formula_is_read_or_refused(pair, place, lost, fragment):
     place %= len(pair[0])
     with suppress(InputError):
-        expr = parse_formula(pair[0][:place] + fragment + pair[0][place + lost :])
+        expr = read(pair[0][:place] + fragment + pair[0][place + lost :])
         assert isinstance(expr, sp.Expr) and not expr.has(sp.Float, sp.I, sp.nan, sp.zoo)
 
 
@@ -93,7 +98,7 @@ def test_a_damaged_formula_is_read_or_refused(pair, place, lost, fragment):
 @given(soups)
 def test_any_text_is_read_or_refused(text):
     with suppress(InputError):
-        assert isinstance(parse_formula(text), sp.Expr)
+        assert isinstance(read(text), sp.Expr)
     with suppress(InputError):
         assert all(isinstance(entry, sp.Expr) for entry in as_vector(text))
     with suppress(InputError):

@@ -9,7 +9,7 @@ from symbolic_pcnn import Profile
 from symbolic_pcnn.errors import LimitError
 from symbolic_pcnn.lists import values as lists
 from symbolic_pcnn.lists.values import as_vector
-from symbolic_pcnn.parsing.formula import formula_text, parse_formula
+from symbolic_pcnn.symbolic.printing import expr_text
 
 t = sp.Symbol("t", real=True)
 
@@ -35,19 +35,23 @@ TOO_LARGE = {
 }
 
 
+def read(text):
+    return Profile(text).as_expr()
+
+
 @pytest.mark.parametrize("text", TOO_LARGE.values(), ids=TOO_LARGE)
 def test_formulas_past_a_limit(text, pcnn):
     with pytest.raises(LimitError, match="limit of"):
-        parse_formula(text)
+        read(text)
     result = pcnn("fourier", text)
     assert result.exit_code == 2 and "limit of" in result.output and len(result.output) < 300
 
 
 def test_formulas_at_a_limit():
-    assert parse_formula("(" * 50 + "t" + ")" * 50) == t
-    assert parse_formula("t" + "+t" * 4999) == 5000 * t
-    assert parse_formula("t^10000") == t**10_000
-    assert parse_formula("1e-10000") == sp.Rational(1, 10**10_000)
+    assert read("(" * 50 + "t" + ")" * 50) == t
+    assert read("t" + "+t" * 4999) == 5000 * t
+    assert read("t^10000") == t**10_000
+    assert read("1e-10000") == sp.Rational(1, 10**10_000)
 
 
 def test_sympy_expressions_meet_the_same_limits():
@@ -78,7 +82,7 @@ def test_an_endless_iterator_is_refused(monkeypatch):
 def test_long_numbers_are_read_and_printed_whole(pcnn):
     digits = "1" + "0" * 4999 + "7"
     assert as_vector(f"{digits}, 1") == (10**5000 + 7, 1)
-    assert formula_text(parse_formula("10^5000 + 7")) == digits
+    assert expr_text(read("10^5000 + 7")) == digits
     profile = Profile(f"{digits} t")
     assert digits in repr(profile) and digits in profile._repr_latex_()
     assert f"{digits}/2" in pcnn("fourier", f"{digits} t", "--at", "0").stdout

@@ -13,7 +13,7 @@ from symbolic_pcnn.enclosures.balls import ball_value
 from symbolic_pcnn.errors import PcnnError
 from symbolic_pcnn.precision import precision
 from symbolic_pcnn.prover.formulas import mod, relu
-from symbolic_pcnn.terms.translate import to_term
+from symbolic_pcnn.symbolic.border import to_term
 
 COMPARISONS = {
     "==": operator.eq,

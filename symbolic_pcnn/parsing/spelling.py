@@ -1,0 +1,78 @@
+"""LaTeX and the prefixes of libraries, rewritten in the plain notation. Other text is kept."""
+
+from __future__ import annotations
+
+import re
+
+from symbolic_pcnn.errors import LimitError
+from symbolic_pcnn.parsing.limits import MAX_FORMULA_LENGTH
+from symbolic_pcnn.parsing.source import error_at
+from symbolic_pcnn.parsing.words import CALLS, CONSTANTS, SPELLINGS
+
+_GREEK = "alpha beta gamma delta epsilon zeta eta theta kappa lambda mu nu xi rho sigma tau phi"
+_SPACING = "left right big Big bigl bigr Bigl Bigr bigg biggl biggr quad qquad displaystyle , ; : !"
+_COMMANDS = {name: f" {name} " for name in (*SPELLINGS, *_GREEK.split(), "psi", "omega", "pi")}
+_COMMANDS |= dict.fromkeys((*_SPACING.split(), " ", "(", ")", "[", "]"), " ")
+_COMMANDS |= dict.fromkeys(("frac", "dfrac", "tfrac"), r"\frac")
+_COMMANDS |= {"cdot": "*", "times": "*", "div": "/", "bmod": "%", "{": "{", "}": "}", "vert": "|"}
+_COMMANDS |= {"lvert": " abs(", "rvert": ")", "lfloor": "⌊", "rfloor": "⌋", "lceil": "⌈"}
+_COMMANDS |= {"rceil": "⌉", "le": "≤", "leq": "≤", "ge": "≥", "geq": "≥", "ne": "≠", "neq": "≠"}
+_COMMANDS |= {"lt": "<", "gt": ">", "wedge": "∧", "land": "∧", "vee": "∨", "lor": "∨", "neg": "¬"}
+_COMMANDS |= {"root": r"\root"}
+_LATEX = [
+    (r"\$", " "),
+    (r"\\left\|", r"\\lvert "),
+    (r"\\right\|", r"\\rvert "),
+    (r"_\{(\w+)\}", r"_\1 "),
+    (r"\\(?:operatorname|mathrm|text)\{([\w ]*)\}", r" \1 "),
+    (r"\\sqrt\s*\[", r"\\root["),
+    (r"(\\[dt]?frac)\s*([0-9a-z]|\\pi)", r"\1{\2}"),  # \frac12 has one character above,
+    (r"(\\[dt]?frac\{[^{}]*\})\s*([0-9a-z]|\\pi)", r"\1{\2}"),  # and one below.
+]
+_CASES = re.compile(r"\\begin\{cases\}((?:(?!\\begin).)*?)\\end\{cases\}", re.DOTALL)
+_PREFIXED = re.compile(
+    r"(?<![^\W\d])(?P<library>np|numpy|torch|F|scipy|math|sp|sympy|mpmath)"
+    r"(?:\.nn\.functional|\.special)?\.(?P<name>[A-Za-z]\w*)"
+)
+_SYMBOLIC = ("sp", "sympy", "mpmath")
+
+
+def plain_spelling(text: str) -> str:
+    """
+    >>> plain_spelling(r"2\\pi \\cdot np.sinc(t_{1})")
+    '2 pi  *  numpy.sinc(t_1 )'
+    """
+    if len(text) > MAX_FORMULA_LENGTH:
+        raise LimitError(f"the formula is past the limit of {MAX_FORMULA_LENGTH:,} characters")
+    if "\\" in text or "_{" in text or text.count("$") > 1:
+        for pattern, replacement in _LATEX:
+            text = re.sub(pattern, replacement, text)
+        text = re.sub(r"\\([A-Za-z]+|.)", _command, _CASES.sub(_cases, text))
+    return _PREFIXED.sub(_unprefixed, text)
+
+
+def _command(match: re.Match[str]) -> str:
+    if match[1] not in _COMMANDS:
+        raise error_at(match.string, match.start(), f"unknown LaTeX command {match[0][:40]}")
+    return _COMMANDS[match[1]]
+
+
+def _cases(match: re.Match[str]) -> str:
+    rows = [row.split("&") for row in re.sub(r"\b(?:if|for)\b", " ", match[1]).split(r"\\")]
+    pairs = (", ".join(cell.strip().rstrip(",.") for cell in row) for row in rows)
+    return f" Piecewise({', '.join(f'({pair})' for pair in pairs if pair)})"
+
+
+def _unprefixed(match: re.Match[str]) -> str:
+    library, name = match["library"], match["name"]
+    if name == "sinc" and library != "math":
+        return " sympy.sinc" if library in _SYMBOLIC else " numpy.sinc"
+    is_array_maximum = library in ("np", "numpy") and name in ("max", "min")
+    if is_array_maximum or (library, name) == ("torch", "frac"):
+        advice = f"np.{name}imum(a, b)" if is_array_maximum else "frac(t) for t - floor(t)"
+        raise error_at(
+            match.string, match.start(), f"{match[0]} differs from {name}; write {advice}"
+        )
+    if name not in SPELLINGS and name not in CALLS and name not in CONSTANTS:
+        raise error_at(match.string, match.start(), f"unknown name {match[0][:40]}")
+    return f" {name}"
