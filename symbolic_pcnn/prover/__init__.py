@@ -1,5 +1,6 @@
 """Everything that a proof script needs: claims, their formulas, and `verify` to run scripts."""
 
+from symbolic_pcnn.prover.abbreviations import define, named
 from symbolic_pcnn.prover.claim import Claim
 from symbolic_pcnn.prover.facts import FACTS
 from symbolic_pcnn.prover.formulas import (
@@ -16,10 +17,8 @@ from symbolic_pcnn.prover.formulas import (
     Ne,
     Not,
     Or,
-    define,
     integers,
     mod,
-    named,
     reals,
     relu,
     sequences,

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import itertools
+import math
+import numbers
 import os
 import re
 import sys
@@ -17,14 +19,21 @@ import sympy as sp
 from symbolic_pcnn.coq.theorem import Theorem, find_theorem
 from symbolic_pcnn.errors import ProofError
 from symbolic_pcnn.exact import excerpt
+from symbolic_pcnn.prover.attempt import Attempt
 from symbolic_pcnn.prover.drafts import Draft
 from symbolic_pcnn.prover.facts import FACTS
-from symbolic_pcnn.prover.formulas import And, Not, as_formulas, as_goals, as_term
-from symbolic_pcnn.prover.kernel.decision import Decision, with_assumptions
-from symbolic_pcnn.prover.kernel.meaning import variables
-from symbolic_pcnn.prover.kernel.substitution import Values
+from symbolic_pcnn.prover.formulas import (
+    And,
+    Not,
+    as_formulas,
+    as_goals,
+    as_term,
+    variables,
+    with_assumptions,
+)
+from symbolic_pcnn.prover.lemmas import chosen_values, induction_on
 from symbolic_pcnn.prover.scripts import loading
-from symbolic_pcnn.prover.steps import Step
+from symbolic_pcnn.prover.steps import Choice, Lemma, Step
 from symbolic_pcnn.prover.verdicts import Judge, Result
 from symbolic_pcnn.prover.words import HOLDS, Flaw, Kind, NoTruthValue, Status, Verdict
 
@@ -101,22 +110,49 @@ class Claim(NoTruthValue):
         loading.register(self.draft)
 
     def show(
-        self, text: str, formula: Any, *, given: Any = (), timeout: float = SOLVER_SECONDS
+        self,
+        text: str,
+        formula: Any,
+        *,
+        given: Any = (),
+        by: Any = (),
+        induction: sp.Symbol | None = None,
+        timeout: float = SOLVER_SECONDS,
     ) -> Step:
-        """Shows a formula, or each of a list, for all values that meet the hypotheses."""
+        """Shows a formula, or each of a list, for all values that meet the hypotheses.
+
+        `by` lists earlier steps and claims with a formula, each as it stands or `.at()` chosen
+        values. `induction` is an integer variable, whose lower bound gives the base case.
+        """
         goals = as_goals(formula)
         hypotheses = with_assumptions([*self.draft.given, *as_formulas(given)], goals)
-        decision = Decision(timeout)
-        decision.require(goals, hypotheses)
-        return self._record(Kind.GENERAL, text, decision, given=hypotheses, shows=goals)
+        attempt = Attempt(_seconds(timeout))
+        sources = by if isinstance(by, list | tuple) and not isinstance(by, Choice) else [by]
+        lemmas = tuple(self._lemma(source, attempt) for source in sources)
+        plan = None if induction is None else induction_on(induction, hypotheses)
+        if induction is not None and plan is None:
+            attempt.give_up(f"the induction has no base case; give a bound, as {induction} >= 0")
+        attempt.require(goals, hypotheses, by=lemmas, induction=plan)
+        return self._record(
+            Kind.GENERAL, text, attempt, given=hypotheses, shows=goals, by=lemmas, induction=plan
+        )
 
     def prove(
-        self, text: str = "The statement holds as it stands.", *, timeout: float = SOLVER_SECONDS
+        self,
+        text: str = "The statement holds as it stands.",
+        *,
+        by: Any = (),
+        induction: sp.Symbol | None = None,
+        timeout: float = SOLVER_SECONDS,
     ) -> Step:
-        """Shows the claim's own formula."""
+        """Shows the claim's own formula, as `show` would."""
         if not self.draft.formula:
             raise ProofError("prove() needs Claim(..., formula=...); for other steps use show()")
-        return self.show(text, self.draft.formula, timeout=timeout)
+        return self.show(text, self.draft.formula, by=by, induction=induction, timeout=timeout)
+
+    def at(self, values: Mapping[Any, Any] | None = None, /, **by_name: Any) -> Choice:
+        """This claim at chosen values, for `by=[claim.at(x=a + b)]` or `claim.at({x: a + b})`."""
+        return Choice(self, {**(values or {}), **by_name})
 
     def check(self, text: str, case: Callable[..., Any], /, **ranges: Iterable[Any]) -> Step:
         """Shows `case(**parameters)` on a finite range, so the claim is `checked` at best.
@@ -150,12 +186,12 @@ class Claim(NoTruthValue):
         if not isinstance(witness, Mapping) or not witness:
             raise ProofError("the witness is a dictionary of values, such as {x: 1, y: 2}")
         values = {key: as_term(value) for key, value in witness.items()}
-        decision = Decision(SOLVER_SECONDS)
+        attempt = Attempt(SOLVER_SECONDS)
         if self.draft.formula:
             if yet is not None or meets or given:
                 raise ProofError("this claim has a formula, so refute() needs only the witness")
             meets, yet, given = self.draft.given, (Not(And(*self.draft.formula)),), ()
-            decision.require([*meets, *yet], at=_assignment(values, [*meets, *yet]))
+            attempt.require([*meets, *yet], witness=_assignment(values, [*meets, *yet]))
         else:
             if yet is None or self.draft.given:
                 raise ProofError(
@@ -164,10 +200,10 @@ class Claim(NoTruthValue):
                 )
             meets, yet = as_formulas(meets), as_goals(yet)
             given = with_assumptions(as_formulas(given), [*meets, *yet])
-            decision.require([*meets, *yet], given)
+            attempt.require([*meets, *yet], given, witness={})
         named = tuple((str(key), value) for key, value in values.items())
         return self._record(
-            Kind.WITNESS, text, decision, witness=named, meets=meets, given=given, shows=yet
+            Kind.WITNESS, text, attempt, witness=named, meets=meets, given=given, shows=yet
         )
 
     def use(self, other: Claim | str, text: str = "") -> Step:
@@ -199,8 +235,7 @@ class Claim(NoTruthValue):
     @property
     def result(self) -> Result:
         """The verdict as the steps stand now, with the reason for it."""
-        nearby = {c.id: c.draft for c in list(self._neighbours.values()) if isinstance(c, Claim)}
-        return Judge(partial(loading.find_claim, nearby)).result(self.draft)
+        return Judge(partial(loading.find_claim, self._nearby())).result(self.draft)
 
     @property
     def verdict(self) -> Verdict:
@@ -212,13 +247,54 @@ class Claim(NoTruthValue):
     def _repr_latex_(self) -> str:
         return self.result._repr_latex_()
 
+    def _nearby(self) -> dict[str, Draft]:
+        return {c.id: c.draft for c in list(self._neighbours.values()) if isinstance(c, Claim)}
+
+    def _lemma(self, entry: Any, attempt: Attempt) -> Lemma:
+        """Only what the kernel has already shown becomes a fact, so no proof is circular."""
+        source, choices = entry if isinstance(entry, Choice) else (entry, {})
+        if isinstance(source, Step):
+            name, given, shows = self._name_of(source), source.given, source.shows
+            is_shown = source.status is Status.PASSED
+        else:
+            other = self._formula_claim(source)
+            self.draft.uses.append((other.id, other))
+            name, given, shows, is_shown = other.id, other.given, other.formula, other.is_shown
+        if not is_shown:
+            attempt.give_up(f"it rests on {name}, which has not been shown")
+        values = chosen_values(choices, [*given, *shows])
+        return Lemma(name, not isinstance(source, Step), given, shows, values)
+
+    def _name_of(self, step: Step) -> str:
+        if step.kind is not Kind.GENERAL:
+            raise ProofError(f"by= takes the steps of show() and prove(), not a {step.kind} step")
+        for number, own in enumerate(self.draft.steps, 1):
+            if own is step:
+                return f"step {number}"
+        if step.by:  # This claim could not inherit the weakness of that step's lemmas.
+            raise ProofError("this step belongs to another claim; give by= that claim instead")
+        return f"the step “{step.text}”"
+
+    def _formula_claim(self, source: Any) -> Draft:
+        other = source.draft if isinstance(source, Claim) else None
+        if isinstance(source, str):
+            other = loading.find_claim(self._nearby(), self.draft, source)
+        if other is None:
+            raise ProofError(
+                "by= takes earlier steps, claims, and the ids of claims in this file or in the "
+                f"paper, not {excerpt(source)}"
+            )
+        if not other.formula:
+            raise ProofError(f"{other.id} has no formula to give the solver; rest on it with use()")
+        return other
+
     def _run_cases(
         self, kind: Kind, text: str, case: Callable[..., Any], ranges: Mapping[str, Iterable[Any]]
     ) -> Step:
         if not callable(case) or not ranges:
             raise ProofError("give a function and its ranges, as in `lambda d: ..., d=range(2, 9)`")
         listed = {name: list(values) for name, values in ranges.items()}
-        decision, count = Decision(SOLVER_SECONDS), 0
+        attempt, count = Attempt(SOLVER_SECONDS), 0
         for values in itertools.product(*listed.values()):
             parameters = dict(zip(listed, values, strict=True))
             formulas = case(**parameters)
@@ -226,23 +302,26 @@ class Claim(NoTruthValue):
                 continue
             goals, count = as_goals(formulas), count + 1
             hypotheses = with_assumptions(self.draft.given, goals)
-            decision.require(goals, hypotheses)
-            if count == 1 or decision.status is not Status.PASSED:
+            attempt.require(goals, hypotheses)
+            if count == 1 or attempt.status is not Status.PASSED:
                 sample, given, shows = parameters, hypotheses, goals
-            if decision.status is not Status.PASSED:
+            if attempt.status is not Status.PASSED:
                 break
         if count == 0:
             raise ProofError("the range holds no case, so this step would check nothing")
         place = ", ".join(f"{name} = {value}" for name, value in sample.items())
-        decision.detail = f"for {place}: {decision.detail}" if decision.detail else f"for {place}"
+        attempt.detail = f"for {place}: {attempt.detail}" if attempt.detail else f"for {place}"
         scope = "; ".join(f"{name} = {_listing(values)}" for name, values in listed.items())
         scope += f" ({count} case{'s' * (count > 1)})"
-        return self._record(kind, text, decision, given=given, shows=shows, scope=scope)
+        return self._record(kind, text, attempt, given=given, shows=shows, scope=scope)
 
-    def _record(self, kind: Kind, text: str, decision: Decision, **contents: Any) -> Step:
-        step = Step(kind, _paragraphs(text), decision.status, detail=decision.detail, **contents)
-        method = ", ".join(sorted(decision.methods))
-        return self._add(replace(step, method=method, queries=tuple(decision.queries)))
+    def _record(self, kind: Kind, text: str, attempt: Attempt, **contents: Any) -> Step:
+        detail = attempt.detail
+        if attempt.work.may_be_vacuous and not detail:
+            detail = "the solver did not find values that meet the hypotheses"
+        step = Step(kind, _paragraphs(text), attempt.status, detail=detail, **contents)
+        method = ", ".join(sorted(attempt.work.methods))
+        return self._add(replace(step, method=method, queries=tuple(attempt.work.queries)))
 
     def _add(self, step: Step) -> Step:
         self.draft.steps.append(step)
@@ -279,6 +358,12 @@ def _paragraphs(text: Any) -> str:
     return "\n\n".join(" ".join(part.split()) for part in re.split(r"\n\s*\n", text.strip()))
 
 
+def _seconds(timeout: Any) -> float:
+    if not isinstance(timeout, numbers.Real | sp.Number) or timeout != timeout or timeout < 0:
+        raise ProofError(f"the timeout must be a number of seconds, got {excerpt(timeout)}")
+    return float(timeout) if 0 < timeout < sys.maxsize else math.inf
+
+
 def _listing(values: list[Any]) -> str:
     is_run = len(values) > 2 and all(type(value) is int for value in values)
     if is_run and values == list(range(values[0], values[0] + len(values))):
@@ -286,7 +371,7 @@ def _listing(values: list[Any]) -> str:
     return ", ".join(map(str, values))
 
 
-def _assignment(values: Mapping[Any, sp.Basic], formulas: Sequence[Any]) -> Values:
+def _assignment(values: Mapping[Any, sp.Basic], formulas: Sequence[Any]) -> dict[Any, sp.Basic]:
     """The witness by symbol, each value of its variable's kind."""
     assignment = {}
     for symbol in variables(formulas):

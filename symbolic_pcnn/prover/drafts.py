@@ -9,7 +9,7 @@ from sympy.logic.boolalg import Boolean
 
 from symbolic_pcnn.coq.theorem import Theorem
 from symbolic_pcnn.prover.steps import Step
-from symbolic_pcnn.prover.words import Flaw, Verdict
+from symbolic_pcnn.prover.words import Flaw, Kind, Status, Verdict
 
 
 @dataclass(eq=False)
@@ -40,6 +40,19 @@ class Draft:
     repair: str | None = None
     mistake: str = ""
     """What is wrong with the script, whatever the steps say."""
+
+    @property
+    def is_shown(self) -> bool:
+        """Whether steps that passed show its formula, under no hypotheses but its own."""
+        return self._is_covered([step for step in self.steps if step.status is Status.PASSED])
+
+    @property
+    def is_attempted(self) -> bool:
+        return self._is_covered(self.steps)
+
+    def _is_covered(self, steps: list[Step]) -> bool:
+        general = [s for s in steps if s.kind is Kind.GENERAL and set(s.given) <= set(self.given)]
+        return set(self.formula) <= {goal for step in general for goal in step.shows}
 
     @property
     def script(self) -> str:

@@ -5,16 +5,19 @@ SymPy's own `Eq(4, 4)` turns into `True` at once, which leaves nothing to check 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, partial
 from typing import Any
 
 import sympy as sp
 from sympy.logic.boolalg import Boolean
 from sympy.printing.pretty.stringpict import prettyForm
 
+from symbolic_pcnn.algebra.circulant import Circulant
+from symbolic_pcnn.algebra.filter import Filter
 from symbolic_pcnn.errors import ProofError
 from symbolic_pcnn.exact import excerpt
+from symbolic_pcnn.prover import connectives
 
 
 def reals(names: str) -> Any:
@@ -65,63 +68,12 @@ class mod(sp.Function):
         return all(argument.is_integer for argument in self.args) or None
 
 
-class Defined(sp.Function):
-    """An abbreviation made by `define`."""
-
-    parameters: tuple[sp.Symbol, ...]
-    body: sp.Expr
-    is_number = False  # Its body may hold variables that SymPy cannot see.
-
-    @property
-    def bindings(self) -> dict[sp.Symbol, sp.Expr]:
-        return dict(zip(self.parameters, self.args, strict=True))
-
-    @classmethod
-    def equation(cls) -> Boolean:
-        """The definition, for printing."""
-        return Eq(cls(*cls.parameters), cls.body)
-
-
-def define(name: str, parameters: sp.Symbol | Sequence[sp.Symbol], body: Any) -> Any:
-    """A function that prints by its name and is checked by its body.
-
-    >>> y = reals("y")
-    >>> tent = define("tent", y, y - 2 * relu(y - 1))
-    >>> Eq(tent(2), 0)
-    Eq(tent(2), 0)
-    """
-    variables = _variables(parameters)
-    if any(map(stated_signs, variables)):
-        raise ProofError(f"the parameters of {name} must come from reals() or integers()")
-    members = {"parameters": variables, "body": as_term(body), "nargs": len(variables)}
-    return type(name, (Defined,), members)
-
-
-class Named(Defined):
-    """An abbreviation without parameters, which prints like a symbol."""
-
-    def _as_symbol(self, printer: Any, exp: str | None = None) -> Any:
-        printed = printer._print(sp.Symbol(self.func.__name__))
-        return printed if exp is None else f"{{{printed}}}^{{{exp}}}"
-
-    _sympystr = _pretty = _latex = _mathml_presentation = _as_symbol
-
-
-def named(name: str, value: Any) -> sp.Expr:
-    """A value that prints by its name, so that a step reads `det = 4` rather than `4 = 4`.
-
-    >>> Eq(named("det", 2 + 2), 4)
-    Eq(det, 4)
-    """
-    return type(name, (Named,), {"parameters": (), "body": as_term(value), "nargs": 0})()
-
-
-class Quantifier(Boolean):
+class Quantifier(connectives.Compound):
     sign: str
     latex_sign: str
 
     def __new__(cls, variables: Any, body: Any) -> Quantifier:
-        bound = _variables(variables)
+        bound = as_variables(variables)
         if any(map(stated_signs, bound)):
             raise ProofError("a quantified variable must come from reals() or integers()")
         return super().__new__(cls, sp.Tuple(*bound), as_formula(body))
@@ -165,17 +117,13 @@ def _relation(kind: type, left: Any, right: Any) -> Boolean:
     return kind(as_term(left), as_term(right), evaluate=False)
 
 
-def connect(kind: type, *formulas: Any) -> Boolean:
-    """Joins formulas without SymPy's constructors, which simplify even when told not to."""
+def _connect(kind: type[connectives.Compound], arity: int | None, *formulas: Any) -> Boolean:
     parts = tuple(map(as_formula, formulas))
-    arity = {sp.Not: 1, sp.Implies: 2, sp.Equivalent: 2}.get(kind)
     if arity is None and len(parts) < 2:
-        return kind(*parts)
+        return parts[0] if parts else kind.identity
     if arity not in (None, len(parts)):
         raise ProofError(f"{kind.__name__} takes {arity} formula(s), got {len(parts)}")
-    joined = sp.Basic.__new__(kind, *parts)
-    joined._argset = frozenset(parts)
-    return joined
+    return kind.of(*parts)
 
 
 Builder = Callable[..., Boolean]
@@ -185,11 +133,11 @@ Lt: Builder = partial(_relation, sp.Lt)
 Le: Builder = partial(_relation, sp.Le)
 Gt: Builder = partial(_relation, sp.Gt)
 Ge: Builder = partial(_relation, sp.Ge)
-And: Builder = partial(connect, sp.And)
-Or: Builder = partial(connect, sp.Or)
-Not: Builder = partial(connect, sp.Not)
-Implies: Builder = partial(connect, sp.Implies)
-Equivalent: Builder = partial(connect, sp.Equivalent)
+And: Builder = partial(_connect, connectives.And, None)
+Or: Builder = partial(_connect, connectives.Or, None)
+Not: Builder = partial(_connect, connectives.Not, 1)
+Implies: Builder = partial(_connect, connectives.Implies, 2)
+Equivalent: Builder = partial(_connect, connectives.Equivalent, 2)
 
 
 def as_term(value: Any) -> sp.Basic:
@@ -199,11 +147,13 @@ def as_term(value: Any) -> sp.Basic:
             f"{excerpt(value)} is not a number or a SymPy expression; write fractions as "
             "Rational(1, 2), and compare with Eq(a, b) rather than a == b"
         )
-    if hasattr(value, "as_matrix"):
+    if isinstance(value, Circulant):
         value = value.as_matrix()
-    elif hasattr(value, "taps"):
+    elif isinstance(value, Filter):
         value = value.taps
     elif isinstance(value, sp.Poly):
+        if value.domain.characteristic():
+            raise ProofError("the prover would lose this polynomial's modulus; use mod(a, b)")
         value = value.as_expr()
     if isinstance(value, list | tuple):
         return sp.Tuple(*map(as_term, value))
@@ -212,7 +162,9 @@ def as_term(value: Any) -> sp.Basic:
     try:
         term = sp.sympify(value, strict=True)  # Strict: it converts numbers and never reads text.
     except sp.SympifyError:
-        raise ProofError(f"a proof cannot use {excerpt(value)}; give a SymPy value") from None
+        raise ProofError(
+            f"a proof cannot use {excerpt(value)}; give its parts as SymPy values or lists"
+        ) from None
     return _without_floats(term)
 
 
@@ -263,13 +215,40 @@ def stated_signs(symbol: sp.Symbol) -> list[Boolean]:
     )
 
 
+def with_assumptions(given: Sequence[Boolean], goals: Sequence[Boolean]) -> tuple[Boolean, ...]:
+    """The hypotheses, joined by those that the symbols carry as SymPy assumptions."""
+    stated = [formula for formula in given if formula != sp.true]
+    signs = [sign for symbol in variables([*stated, *goals]) for sign in stated_signs(symbol)]
+    return tuple(dict.fromkeys([*signs, *stated]))
+
+
+def variables(formulas: Iterable[sp.Basic]) -> list[sp.Symbol]:
+    """The free variables, those inside abbreviations included, sorted by name."""
+
+    @cache
+    def free(node: sp.Basic) -> frozenset[sp.Symbol]:
+        if isinstance(node, sp.Symbol):
+            return frozenset([node])
+        if isinstance(node, sp.IndexedBase | sp.CRootOf | sp.AlgebraicNumber):
+            return frozenset()
+        if isinstance(node, sp.Sum):
+            found = free(node.function)
+            for index, *ends in node.limits:
+                found = (found - {index}).union(*map(free, ends))
+            return found
+        found = frozenset().union(*map(free, node.args))
+        return found - set(node.variables) if isinstance(node, Quantifier) else found
+
+    return sorted(frozenset().union(*map(free, formulas)), key=lambda symbol: symbol.name)
+
+
 def _domain(variable: sp.Symbol, integer: str, real: str) -> str:
     return integer if variable.is_integer else real if variable.is_real else ""
 
 
-def _variables(variables: Any) -> tuple[sp.Symbol, ...]:
+def as_variables(variables: Any) -> tuple[sp.Symbol, ...]:
     listed = tuple(variables) if isinstance(variables, list | tuple | sp.Tuple) else (variables,)
-    if not listed or not all(isinstance(v, sp.Symbol) for v in listed):
+    if not listed or len({v for v in listed if isinstance(v, sp.Symbol)}) < len(listed):
         raise ProofError(f"expected a variable or a list of variables, got {excerpt(variables)}")
     return listed
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 import sympy as sp
 
-from symbolic_pcnn.prover.kernel.meaning import definitions
+from symbolic_pcnn.prover.abbreviations import definitions
 
 # Look-alikes keep a user's own text from opening mathematics.
 _INERT = str.maketrans({"$": "＄", "\\": "＼"})

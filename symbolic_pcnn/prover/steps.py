@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 import sympy as sp
 from sympy.logic.boolalg import Boolean
@@ -10,6 +12,33 @@ from sympy.logic.boolalg import Boolean
 from symbolic_pcnn.prover import notebook
 from symbolic_pcnn.prover.kernel.solver import Query
 from symbolic_pcnn.prover.words import Kind, NoTruthValue, Status
+
+
+class Choice(NamedTuple):
+    """A step or a claim, with the values that a script chose for its unknowns."""
+
+    source: Any
+    values: Mapping[Any, Any]
+
+
+class Lemma(NamedTuple):
+    """A result that a step takes as a fact, at these values."""
+
+    name: str
+    """The id of a claim, or words such as `step 2`."""
+    is_claim: bool
+    given: tuple[Boolean, ...]
+    shows: tuple[Boolean, ...]
+    values: tuple[tuple[sp.Basic, sp.Basic], ...]
+
+    @property
+    def equations(self) -> list[Boolean]:
+        return [sp.Eq(unknown, value, evaluate=False) for unknown, value in self.values]
+
+
+class Induction(NamedTuple):
+    variable: sp.Symbol
+    start: sp.Expr
 
 
 @dataclass(frozen=True)
@@ -34,6 +63,18 @@ class Step(NoTruthValue):
     table: tuple[tuple[str, ...], ...] = ()
     """Numeric evidence, the heading first."""
     queries: tuple[Query, ...] = field(default=(), repr=False)
+    by: tuple[Lemma, ...] = ()
+    induction: Induction | None = None
+
+    def at(self, values: Mapping[Any, Any] | None = None, /, **by_name: Any) -> Choice:
+        """This step at chosen values, for `by=[step.at(x=a + b)]` or `step.at({x: a + b})`."""
+        return Choice(self, {**(values or {}), **by_name})
+
+    @property
+    def uses(self) -> tuple[str, ...]:
+        """The ids of the claims that this step rests on."""
+        own = [self.reference] if self.kind is Kind.DEPENDENCY else []
+        return (*own, *(lemma.name for lemma in self.by if lemma.is_claim))
 
     @property
     def witness_equations(self) -> list[Boolean]:

@@ -85,11 +85,11 @@ class Result(NoTruthValue):
 
     @property
     def depends_on(self) -> tuple[str, ...]:
-        return self._references(Kind.DEPENDENCY)
+        return tuple(dict.fromkeys(name for step in self.steps for name in step.uses))
 
     @property
     def cites(self) -> tuple[str, ...]:
-        return self._references(Kind.CITATION)
+        return tuple(dict.fromkeys(s.reference for s in self.steps if s.kind is Kind.CITATION))
 
     @property
     def as_expected(self) -> bool:
@@ -97,9 +97,6 @@ class Result(NoTruthValue):
         is_raised = self.statement_checked == "coq" and self.verdict is Verdict.PROVED
         is_met = self.verdict in self.expected or (is_raised and Verdict.CHECKED in self.expected)
         return is_met and not self.malformed
-
-    def _references(self, kind: Kind) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(step.reference for step in self.steps if step.kind is kind))
 
     def __repr__(self) -> str:
         return f"<{self.id}: {self.word}{f' ({self.reason})' if self.reason else ''}>"
@@ -203,19 +200,16 @@ def _gap(claim: Draft) -> str:
             "citations, written arguments and numeric evidence settle nothing alone; "
             "add a step that is checked exactly, such as claim.show(text, formula)"
         )
-    shown = {
-        goal
-        for step in claim.steps
-        if step.kind is Kind.GENERAL and set(step.given) <= set(claim.given)
-        for goal in step.shows
-    }
-    if Kind.WITNESS not in kinds and not set(claim.formula) <= shown:
+    if Kind.WITNESS not in kinds and not claim.is_attempted:
         return "no step settles the claim's formula; end with claim.prove() or claim.refute()"
     return ""
 
 
 def _settled(step: Step, used: dict[str, Verdict]) -> Step:
     if step.kind is not Kind.DEPENDENCY:
+        for name in step.uses if step.status is Status.PASSED else ():
+            if (verdict := used.get(name, Verdict.UNDECIDED)) not in HOLDS:
+                return replace(step, status=Status.UNDECIDED, detail=f"{name} is {verdict}")
         return step
     verdict = used.get(step.reference, Verdict.UNDECIDED)
     status = Status.PASSED if verdict in HOLDS else Status.UNDECIDED

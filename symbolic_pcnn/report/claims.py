@@ -11,8 +11,8 @@ from rich.table import Table
 from rich.text import Text
 from sympy.printing.pretty.pretty import PrettyPrinter
 
+from symbolic_pcnn.prover.abbreviations import definitions
 from symbolic_pcnn.prover.facts import FACTS
-from symbolic_pcnn.prover.kernel.meaning import definitions
 from symbolic_pcnn.prover.scripts.run import Run
 from symbolic_pcnn.prover.scripts.second_solver import SecondOpinion
 from symbolic_pcnn.prover.steps import Step

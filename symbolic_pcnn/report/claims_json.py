@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import asdict
 from typing import Any
 
-from symbolic_pcnn.prover.kernel.meaning import definitions
+from symbolic_pcnn.prover.abbreviations import definitions
 from symbolic_pcnn.prover.scripts.run import Run
 from symbolic_pcnn.prover.scripts.second_solver import SecondOpinion
 from symbolic_pcnn.prover.steps import Step

@@ -8,7 +8,7 @@ from pathlib import Path
 import sympy as sp
 
 from symbolic_pcnn.coq.library import PROOFS
-from symbolic_pcnn.prover.kernel.meaning import unfold, variables
+from symbolic_pcnn.prover.formulas import variables
 from symbolic_pcnn.prover.scripts.run import Run
 from symbolic_pcnn.prover.steps import Step
 from symbolic_pcnn.prover.verdicts import Result
@@ -67,7 +67,7 @@ def step_label(step: Step) -> str:
     if step.status in (Status.FAILED, Status.UNDECIDED):
         return str(step.status).upper()
     label = _KINDS[step.kind]
-    if step.kind is Kind.GENERAL and any(unfold(goal).free_symbols for goal in step.shows):
+    if step.kind is Kind.GENERAL and any(goal.free_symbols for goal in step.shows):
         label += " for all values"
     return f"{label}, by {step.method}" if step.method else label
 

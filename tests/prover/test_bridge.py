@@ -28,7 +28,6 @@ from symbolic_pcnn.prover import (
     relu,
     sequences,
 )
-from symbolic_pcnn.prover.kernel.solver import satisfy
 
 x, y = reals("x y")
 m, n = integers("m n")
@@ -169,7 +168,5 @@ OPERATIONS = [
 @given(RATIONALS, RATIONALS.filter(bool))
 def test_the_solver_computes_what_sympy_does(a, b):
     first, second = (m if a.is_Integer else x), (n if b.is_Integer else y)
-    results = reals(f"r:{len(OPERATIONS)}")
-    equations = [Eq(r, f(first, second)) for r, f in zip(results, OPERATIONS, strict=True)]
-    _, values = satisfy([Eq(first, a), Eq(second, b), *equations], seconds=10)
-    assert [values[r] for r in results] == [f(a, b) for f in OPERATIONS]
+    equations = [Eq(f(first, second), f(a, b)) for f in OPERATIONS]
+    assert status(equations, [Eq(first, a), Eq(second, b)]) == "passed"

@@ -17,7 +17,8 @@ from sympy.core.function import Application
 from sympy.core.relational import Relational
 
 from symbolic_pcnn.exact import rational_text
-from symbolic_pcnn.prover.formulas import Defined, Named, Quantifier, mod
+from symbolic_pcnn.prover.abbreviations import Defined, Named
+from symbolic_pcnn.prover.formulas import Quantifier, mod
 from symbolic_pcnn.report.html.elements import (
     Joint,
     Row,
@@ -230,7 +231,7 @@ def _marked(value: sp.Expr) -> Typeset:
 
 @_typeset.register(Application)
 def _call(call: Any) -> Typeset:
-    kind = type(call)
+    kind = next((known for known in (*_CONNECTIVES, sp.Not) if isinstance(call, known)), type(call))
     if kind in _CONNECTIVES:
         parts = (_row(part, Binding.RELATION) for part in call.args)
         sign = joint(_CONNECTIVES[kind], lspace="0.45em", rspace="0.45em")
@@ -245,7 +246,8 @@ def _call(call: Any) -> Typeset:
     if not isinstance(call, Defined) and (own := _own_notation(call)):
         return own
     name = identifier(_FUNCTION_NAMES.get(kind, kind.__name__))
-    return Typeset([element("mrow", name, listed(map(_row, call.args)))])
+    arguments = call.arguments if isinstance(call, Defined) else call.args
+    return Typeset([element("mrow", name, listed(map(_row, arguments)))])
 
 
 def _own_notation(call: Any) -> Typeset | None:

@@ -13,8 +13,8 @@ from pathlib import Path
 import jinja2
 from markupsafe import Markup, escape
 
+from symbolic_pcnn.prover.abbreviations import definitions
 from symbolic_pcnn.prover.facts import FACTS
-from symbolic_pcnn.prover.kernel.meaning import definitions
 from symbolic_pcnn.prover.scripts.loading import paper_index
 from symbolic_pcnn.prover.scripts.run import Run
 from symbolic_pcnn.prover.verdicts import Result

@@ -1,0 +1,62 @@
+"""Hands a step's formulas to the kernel, and turns what comes back into a status."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+import sympy as sp
+from sympy.logic.boolalg import Boolean
+
+from symbolic_pcnn.errors import ProofError, UndecidedError
+from symbolic_pcnn.prover import explaining
+from symbolic_pcnn.prover.ambiguity import refuse_ambiguous
+from symbolic_pcnn.prover.border import Reader
+from symbolic_pcnn.prover.kernel import decision
+from symbolic_pcnn.prover.steps import Induction, Lemma
+from symbolic_pcnn.prover.words import Status
+
+
+class Attempt:
+    """The work done for one step. It passes until something that it is asked does not."""
+
+    def __init__(self, seconds: float) -> None:
+        self.work = decision.Work(seconds)
+        self.status, self.detail = Status.PASSED, ""
+
+    def give_up(self, reason: str, status: Status = Status.UNDECIDED) -> None:
+        self.status, self.detail = status, "".join(f"in {s}: " for s in self.work.stages) + reason
+
+    def require(
+        self,
+        goals: Sequence[Boolean],
+        given: Sequence[Boolean] = (),
+        *,
+        by: Sequence[Lemma] = (),
+        induction: Induction | None = None,
+        witness: Mapping[sp.Symbol, sp.Basic] | None = None,
+    ) -> None:
+        """Shows the goals under the hypotheses, with the witness's values put in for variables."""
+        if self.status is not Status.PASSED:
+            return
+        try:
+            read = Reader()
+            sequent = read.sequent(given, goals).at(read.values((witness or {}).items()))
+            lemmas = [read.sequent(x.given, x.shows).at(read.values(x.values)) for x in by]
+            refuse_ambiguous([*given, *goals])
+            if induction is None:
+                decision.prove(self.work, sequent, lemmas, is_witness=witness is not None)
+            else:
+                n, start = map(read.term, induction)
+                decision.prove_by_induction(self.work, sequent, lemmas, n, start)
+        except decision.CounterexampleError as error:
+            status = Status.FAILED if error.is_confirmed else Status.UNDECIDED
+            self.give_up(explaining.failure(error), status)
+        except UndecidedError as doubt:
+            self.give_up(str(doubt))
+        except RecursionError:
+            self.give_up("the formula is nested too deeply; split the step")
+        except decision.ContradictionError:
+            raise ProofError(
+                "the hypotheses contradict each other, so anything would follow from them. "
+                f"Change or drop one of: {', '.join(map(str, given))}"
+            ) from None

@@ -1,0 +1,56 @@
+"""SymPy's connectives, but with no truth value. With one, `And(p, q) and r` would be just r."""
+
+from __future__ import annotations
+
+from typing import Any, NoReturn
+
+import sympy as sp
+from sympy.logic.boolalg import Boolean
+
+from symbolic_pcnn.errors import ProofError
+
+
+class Compound(Boolean):
+    """A formula made of others."""
+
+    def __bool__(self) -> NoReturn:
+        raise ProofError(
+            "Python's `and`, `or`, `not` and `if` cannot read a formula, and would drop part of "
+            "it. Write And(p, q), Or(p, q), Not(p) or Implies(p, q)"
+        )
+
+    @classmethod
+    def of(cls, *parts: Boolean) -> Boolean:
+        """Joins formulas without SymPy's constructors, which simplify even when told not to."""
+        joined = sp.Basic.__new__(cls, *parts)
+        joined._argset = frozenset(parts)
+        return joined
+
+    def __and__(self, other: Any) -> Boolean:
+        return And.of(self, other) if isinstance(other, Boolean) else super().__and__(other)
+
+    def __or__(self, other: Any) -> Boolean:
+        return Or.of(self, other) if isinstance(other, Boolean) else super().__or__(other)
+
+    def __invert__(self) -> Boolean:
+        return Not.of(self)
+
+
+class And(Compound, sp.And):
+    pass
+
+
+class Or(Compound, sp.Or):
+    pass
+
+
+class Not(Compound, sp.Not):
+    pass
+
+
+class Implies(Compound, sp.Implies):
+    pass
+
+
+class Equivalent(Compound, sp.Equivalent):
+    pass

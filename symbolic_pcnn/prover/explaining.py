@@ -1,0 +1,85 @@
+"""Puts into words why a step failed. No verdict rests on this."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cache
+
+import sympy as sp
+
+from symbolic_pcnn.prover import formulas
+from symbolic_pcnn.prover.kernel.decision import CounterexampleError
+from symbolic_pcnn.prover.kernel.terms import Term, opened
+
+_OPERATIONS: dict[str, Callable[..., sp.Basic]] = {
+    "add": sp.Add,
+    "mul": sp.Mul,
+    "power": sp.Pow,
+    "conjugate": sp.conjugate,
+    "modulus": sp.Abs,
+    "provided": lambda value, _: value,
+    "=": formulas.Eq,
+    "<": lambda x, y: formulas.Gt(y, x),
+    "<=": lambda x, y: formulas.Ge(y, x),
+    "and": formulas.And,
+    "or": formulas.Or,
+    "not": lambda p: formulas.Ne(*p.args) if isinstance(p, sp.Eq) else formulas.Not(p),
+    "implies": formulas.Implies,
+}
+
+
+def failure(error: CounterexampleError) -> str:
+    """Such as `false at x = 3`."""
+    values = sorted(f"{_shown(key)} = {_shown(value)}" for key, value in error.values.items())
+    place = ", ".join(values)
+    if not error.is_confirmed:
+        doubt = "the solver finds this false, but exact evaluation cannot confirm it"
+        text = f"{doubt} ({place})" if place else doubt
+        return text if error.needed is None else f"undefined unless {_shown(error.needed)}: {text}"
+    text = f"false at {place}" if place else "false by exact arithmetic"
+    if error.needed is None:
+        return text
+    return f"undefined unless {_shown(error.needed)}, which is {text}"
+
+
+def _shown(root: Term) -> sp.Basic:
+    @cache
+    def visit(term: Term) -> sp.Basic:
+        op, args = term.op, term.args
+        if op == "number":
+            return sp.Rational(term.data)
+        if op == "variable":
+            return sp.Symbol(term.data.name)
+        if op == "call":
+            head = args[0].data
+            arguments = tuple(map(visit, args[1:]))
+            if head.is_sequence:
+                return sp.IndexedBase(head.name)[arguments]
+            return sp.Function(head.name)(*arguments)
+        if op in ("forall", "sum"):
+            bound, body = opened(args[-1])
+            symbols = [*map(visit, bound)]
+            if op == "forall":
+                return formulas.ForAll(symbols, visit(body))
+            return sp.Sum(visit(body), (*symbols, *map(visit, args[:2])))
+        if op == "cases":
+            parts = [*map(visit, args)]
+            pairs = [*zip(parts[1::2], parts[:-1:2], strict=True), (parts[-1], sp.true)]
+            return sp.Function("Piecewise")(*(sp.Tuple(*pair) for pair in pairs))
+        if op in _OPERATIONS:
+            return _OPERATIONS[op](*map(visit, args))
+        return sp.Function(op)(*map(visit, args)) if args else _constant(term)
+
+    return visit(root)
+
+
+def _constant(term: Term) -> sp.Basic:
+    if term.op == "root":
+        coefficients, x, y = term.data
+        roots = sp.Poly(coefficients[::-1], sp.Symbol("x")).sqf_part().real_roots()
+        if y:
+            return sp.N(sp.Rational(x) + sp.I * sp.Rational(y))
+        return min(roots, key=lambda root: abs(sp.N(root - sp.Rational(x), 50)))
+    if term.op == "unit":
+        return sp.exp(sp.I * sp.pi * sp.Rational(term.data))
+    return sp.pi if term.op == "pi" else term.data

@@ -1,0 +1,58 @@
+"""Where a formula is defined at all.
+
+A solver gives 1/0 some value, and algebra cancels x/x. So every formula is first shown to be
+defined, and only then decided.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cache
+
+from symbolic_pcnn.prover.kernel.terms import Term, make, opened
+from symbolic_pcnn.prover.kernel.vocabulary import at_most, for_all
+
+
+def side_conditions(root: Term) -> tuple[Term, ...]:
+    """What must hold for `root` to be defined. Each is defined if those before it hold."""
+
+    @cache
+    def needs(term: Term) -> tuple[Term, ...]:
+        return tuple(dict.fromkeys(listed(term)))
+
+    def needs_if(guard: Term, term: Term) -> list[Term]:
+        return [make("implies", guard, condition) for condition in needs(term)]
+
+    def listed(term: Term) -> Iterator[Term]:
+        op, args = term.op, term.args
+        if op == "provided":
+            yield from (*needs(args[1]), args[1], *needs(args[0]))
+        elif op == "implies":
+            yield from (*needs(args[0]), *needs_if(args[0], args[1]))
+        elif op == "cases":
+            yield from by_cases(args)
+        elif op == "forall":
+            variables, body = opened(args[0])
+            yield from (for_all(variables, condition) for condition in needs(body))
+        elif op == "sum":
+            [index], summand = opened(args[2])
+            in_range = make("and", at_most(args[0], index), at_most(index, args[1]))
+            yield from (*needs(args[0]), *needs(args[1]))
+            yield from (for_all([index], condition) for condition in needs_if(in_range, summand))
+        else:
+            for arg in args:
+                yield from needs(arg)
+
+    def by_cases(args: tuple[Term, ...]) -> Iterator[Term]:
+        passed_over: list[Term] = []
+        settled: set[Term] = set()
+        for case, value in zip(args[:-1:2], args[1::2], strict=True):
+            settled.update(needs(case))
+            yield from needs(case)
+            if not settled.issuperset(needs(value)):  # In max and |·| the case holds the values.
+                yield from needs_if(make("and", *passed_over, case), value)
+            passed_over.append(make("not", case))
+        if not settled.issuperset(needs(args[-1])):
+            yield from needs_if(make("and", *passed_over), args[-1])
+
+    return needs(root)

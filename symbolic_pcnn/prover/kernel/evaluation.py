@@ -1,0 +1,186 @@
+"""Exact evaluation. Whatever it cannot settle stays as it is, for the solver."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from contextlib import suppress
+from fractions import Fraction
+
+from flint import acb
+
+from symbolic_pcnn.errors import UndecidedError
+from symbolic_pcnn.prover.kernel.balls import FIRST_BITS, ball, ends
+from symbolic_pcnn.prover.kernel.identities import Algebra
+from symbolic_pcnn.prover.kernel.polynomials import rational_power
+from symbolic_pcnn.prover.kernel.terms import (
+    INTEGER,
+    REAL,
+    Term,
+    applied,
+    bind,
+    make,
+    number,
+    opened,
+)
+from symbolic_pcnn.prover.kernel.vocabulary import FALSE, ONE, TRUE, ZERO, minus
+
+_PRECISIONS = (FIRST_BITS, 4096, 2**16)
+_MOST_SUMMANDS = 100_000
+
+
+class Evaluator:
+    """Gives a term that equals the given one wherever that is defined and the hypotheses hold.
+
+    `holds` tells whether a formula follows from the hypotheses. `entry` may give a value to an
+    unknown function at rational arguments.
+    """
+
+    def __init__(
+        self,
+        holds: Callable[[Term], bool] = lambda _: False,
+        entry: Callable[[Term], Term] = lambda call: call,
+    ) -> None:
+        self._algebra = Algebra(lambda proviso: self(proviso) is TRUE or holds(proviso))
+        self._entry = entry
+        self._known: dict[Term, Term] = {}
+
+    def __call__(self, term: Term) -> Term:
+        if not term.args:
+            return term
+        if term not in self._known:
+            if term.op == "provided":
+                value = self(term.args[0])
+            elif term.op == "cases":
+                value = self._cases(term.args)
+            elif term.op == "lambda":
+                variables, body = opened(term)
+                value = bind(variables, self(body))
+            else:
+                value = make(term.op, *map(self, term.args))
+                with suppress(UndecidedError):  # What is too large to work out stays.
+                    value = self._step(value) or value
+            self._known[term] = value
+        return self._known[term]
+
+    def _cases(self, args: tuple[Term, ...]) -> Term:
+        live: list[Term] = []
+        otherwise = args[-1]
+        for case, value in zip(args[:-1:2], args[1::2], strict=True):
+            if self(case) is TRUE:
+                otherwise = value
+                break
+            if self(case) is not FALSE:
+                live += [self(case), self(value)]
+        return make("cases", *live, self(otherwise)) if live else self(otherwise)
+
+    def _step(self, term: Term) -> Term | None:
+        """One rule, for a term whose arguments have been evaluated."""
+        op, args = term.op, term.args
+        if op in ("and", "or", "not", "implies", "forall"):
+            return _logic(op, args)
+        if op in ("=", "<", "<="):
+            return self._relation(op, *args)
+        if op in ("add", "mul"):
+            return _folded(op, args)
+        if op == "call":
+            return self._entry(term) if all(arg.op == "number" for arg in args[1:]) else None
+        if op == "sum":
+            return self._sum(*args)
+        if op == "floor":
+            return args[0] if args[0].sort is INTEGER else self._floor(args[0])
+        if op == "mod":
+            whole = self._floor(self(make("mul", args[0], make("power", args[1], number(-1)))))
+            return whole and self(minus(args[0], make("mul", args[1], whole)))
+        if op == "power" and args[1].op == "number" and args[1].sort is INTEGER:
+            return _whole_power(args[0], int(args[1].data))
+        if op == "power" and term.free:
+            return None
+        return self._analytic(term) if term.sort <= REAL else None
+
+    def _analytic(self, term: Term) -> Term | None:
+        """Such as cos(2πn) = 1, log(exp(x)) = x and cos(π/3) = ½, which the solver cannot see."""
+        normal = self._algebra.normal(term)
+        if normal.sort <= term.sort:
+            return normal
+        if bounds := ends(ball(term, FIRST_BITS).real):
+            guess = number(Fraction(round(2 * bounds[0]), 2))
+            if self._relation("=", term, guess) is TRUE:
+                return guess
+        return None
+
+    def _sum(self, first: Term, last: Term, summand: Term) -> Term | None:
+        span = self._algebra.normal(minus(last, first))
+        if span.op != "number" or span.data >= _MOST_SUMMANDS:
+            return None
+        indices = (self(make("add", first, number(n))) for n in range(int(span.data) + 1))
+        return self(make("add", ZERO, *(applied(summand, [index]) for index in indices)))
+
+    def _floor(self, x: Term) -> Term | None:
+        if x.op == "number":
+            return number(math.floor(x.data))
+        for bits in () if x.free else _PRECISIONS:
+            bounds = ends(ball(x, bits).real)
+            if bounds and bounds[1] - bounds[0] < 1:
+                whole = math.floor(bounds[1])  # So x lies between whole − 1 and whole + 1.
+                is_below = self._relation("<", x, number(whole))
+                return is_below and number(whole - 1 if is_below is TRUE else whole)
+        return None
+
+    def _relation(self, op: str, left: Term, right: Term) -> Term | None:
+        if left is right:
+            is_zero, is_negative = True, False
+        elif left.op == right.op == "number":
+            is_zero, is_negative = False, left.data < right.data
+        elif op != "=" and (left.free or right.free):
+            return None
+        else:
+            difference = self._apart_from_zero(minus(left, right))
+            if difference is None:
+                return None
+            is_zero, is_negative = difference.is_zero(), difference.real < 0
+        holds = {"=": is_zero, "<": is_negative, "<=": is_zero or is_negative}[op]
+        return TRUE if holds else FALSE
+
+    def _apart_from_zero(self, x: Term) -> acb | None:
+        """A ball around x that is exactly 0, or whose real or imaginary part has a sign."""
+        constant = self._algebra.normal(x) if x.free else x
+        for bits in _PRECISIONS:
+            value = ball(constant, bits)
+            if value.real < 0 or value.real > 0:
+                return value
+            if x.sort > REAL and (value.imag < 0 or value.imag > 0):
+                return value
+            if bits == FIRST_BITS and self._algebra.is_zero(x):
+                return acb(0)
+        return None
+
+
+def _logic(op: str, args: tuple[Term, ...]) -> Term | None:
+    if op == "forall":
+        body = args[0].args[0]
+        return body if body in (TRUE, FALSE) else None
+    if op == "not":
+        return {TRUE: FALSE, FALSE: TRUE}.get(args[0])
+    if op == "implies":
+        return _logic("or", (_logic("not", args[:1]) or make("not", args[0]), args[1]))
+    neutral, decisive = (TRUE, FALSE) if op == "and" else (FALSE, TRUE)
+    rest = [arg for arg in args if arg is not neutral]
+    return decisive if decisive in rest else rest[0] if len(rest) == 1 else make(op, *rest)
+
+
+def _folded(op: str, args: tuple[Term, ...]) -> Term:
+    numbers = [arg.data for arg in args if arg.op == "number"]
+    rest = [arg for arg in args if arg.op != "number"]
+    value = number(sum(numbers) if op == "add" else math.prod(numbers))
+    if not rest or (op == "mul" and value is ZERO):
+        return value
+    if value is not (ZERO if op == "add" else ONE):
+        rest.insert(0, value)
+    return rest[0] if len(rest) == 1 else make(op, *rest)
+
+
+def _whole_power(base: Term, n: int) -> Term | None:
+    if base.op == "number" and (base is not ZERO or n >= 0):
+        return number(rational_power(base.data, n))
+    return {0: ONE, 1: base}.get(n)

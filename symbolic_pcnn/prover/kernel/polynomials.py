@@ -1,0 +1,107 @@
+"""Sums of rational multiples of monomials, whose factors are powers of terms called atoms."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from fractions import Fraction
+from functools import cache
+
+from symbolic_pcnn.errors import UndecidedError
+from symbolic_pcnn.prover.kernel.terms import Term, is_natural, make, number
+
+Exponent = Fraction | int
+Monomial = frozenset[tuple[Term, Exponent]]
+Polynomial = dict[Monomial, Fraction]
+
+_MOST_PRODUCTS = 10**7
+_MOST_BITS = 10**7
+
+
+def constant(value: Exponent) -> Polynomial:
+    return {frozenset(): Fraction(value)} if value else {}
+
+
+def single(atom: Term, exponent: Exponent = 1) -> Polynomial:
+    return {frozenset([(atom, exponent)] if exponent else []): Fraction(1)}
+
+
+def as_constant(p: Polynomial) -> Fraction | None:
+    return None if any(p) else p.get(frozenset(), Fraction(0))
+
+
+def collected(summands: Iterable[tuple[Monomial, Fraction]]) -> Polynomial:
+    result: Polynomial = {}
+    for monomial, coefficient in summands:
+        result[monomial] = result[monomial] + coefficient if monomial in result else coefficient
+    return {monomial: coefficient for monomial, coefficient in result.items() if coefficient}
+
+
+def total(parts: Iterable[Polynomial]) -> Polynomial:
+    return collected(summand for part in parts for summand in part.items())
+
+
+def product(factors: Iterable[Polynomial]) -> Polynomial:
+    result = constant(1)
+    for factor in factors:
+        if len(result) * len(factor) > _MOST_PRODUCTS:
+            raise UndecidedError("this is too large to multiply out")
+        pairs = ((left, right) for left in result.items() for right in factor.items())
+        result = collected((_times(m, n), a * b) for (m, a), (n, b) in pairs)
+    return result
+
+
+def _times(left: Monomial, right: Monomial) -> Monomial:
+    exponents = dict(left)
+    for atom, exponent in right:
+        exponents[atom] = exponents.get(atom, 0) + exponent
+    return frozenset(factor for factor in exponents.items() if factor[1])
+
+
+def raised(p: Polynomial, n: int) -> Polynomial:
+    """For n ≥ 0."""
+    if len(p) == 1 and n > 0:
+        [(monomial, coefficient)] = p.items()
+        return {frozenset((a, e * n) for a, e in monomial): rational_power(coefficient, n)}
+    if n * n > _MOST_PRODUCTS:
+        raise UndecidedError("this is too large to multiply out")
+    return product([p] * n)
+
+
+def rational_power(base: Fraction, n: int) -> Fraction:
+    if (max(abs(base.numerator), base.denominator).bit_length() - 1) * abs(n) > _MOST_BITS:
+        raise UndecidedError("this power is too large to write down")
+    return base**n
+
+
+def _power(atom: Term, exponent: Exponent) -> Term:
+    return atom if exponent == 1 else make("power", atom, number(exponent))
+
+
+def as_term(p: Polynomial, power: Callable[[Term, Exponent], Term] = _power) -> Term:
+    """Equal polynomials give one term."""
+
+    def joined(op: str, parts: list[Term], neutral: int) -> Term:
+        parts = sorted((p for p in parts if p is not number(neutral)), key=lambda p: p.rank)
+        return make(op, *parts) if len(parts) > 1 else parts[0] if parts else number(neutral)
+
+    summands = ([number(c), *(power(*factor) for factor in m)] for m, c in p.items())
+    return joined("add", [joined("mul", factors, 1) for factors in summands], 0)
+
+
+def expanded(term: Term) -> Polynomial:
+    """By the laws of a ring alone, which hold even where a part is undefined."""
+
+    @cache
+    def visit(node: Term) -> Polynomial:
+        op, args = node.op, node.args
+        if op == "number":
+            return constant(node.data)
+        if op in ("add", "mul"):
+            return (total if op == "add" else product)(map(visit, args))
+        if op == "power" and is_natural(args[1]):
+            return raised(visit(args[0]), int(args[1].data))
+        if args and op != "lambda":
+            return single(make(op, *(as_term(visit(arg)) for arg in args)))
+        return single(node)
+
+    return visit(term)

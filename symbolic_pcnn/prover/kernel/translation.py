@@ -1,0 +1,201 @@
+"""Evaluated formulas as SMT-LIB text.
+
+An operation that the solver does not know becomes an unknown function, with some true facts about
+it. So `unsat` is always right, but `sat` only if the translation `is_exact`.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import cache
+
+from flint import fmpz
+
+from symbolic_pcnn.errors import UndecidedError
+from symbolic_pcnn.prover.kernel.axioms import by_linearity, facts_about, is_root
+from symbolic_pcnn.prover.kernel.terms import (
+    COMPLEX,
+    INTEGER,
+    REAL,
+    TRUTH,
+    Sort,
+    Term,
+    bind,
+    make,
+    number,
+    opened,
+)
+from symbolic_pcnn.prover.kernel.vocabulary import FALSE, TRUE, minus
+
+MAX_EXPONENT = 1000
+_ROUNDS_OF_FACTS = 2  # A fact about a sum or a power brings in a shorter one.
+_LONGEST_REPEATED = 80
+_SORTS = {INTEGER: "Int", REAL: "Real", TRUTH: "Bool"}
+_SIGNS = {"add": "+", "mul": "*", "implies": "=>"}
+
+
+class Translation:
+    def __init__(self, formulas: Sequence[Term]) -> None:
+        self.is_exact = True
+        self.names: dict[object, str] = {}
+        self._lines: list[str] = []
+        self._texts: dict[Term, str] = {TRUE: "true", FALSE: "false"}
+        self._bound: list[Term] = []
+        self._unexplained: list[Term] = []
+        assertions = [self._of(formula) for formula in formulas]
+        for _ in range(_ROUNDS_OF_FACTS):
+            terms, self._unexplained = self._unexplained, []
+            assertions += [self._of(fact) for term in terms for fact in facts_about(term)]
+        self.smtlib = "\n".join([*self._lines, *(f"(assert {text})" for text in assertions), ""])
+
+    def _of(self, term: Term, sort: Sort | None = None) -> str:
+        """The term's text, in its own sort or a wider one."""
+        if term.sort is COMPLEX:
+            raise UndecidedError(
+                "algebra does not settle this, and the solver works only with real numbers; "
+                "make the variables with reals() or integers()"
+            )
+        if term.op == "number":
+            return _numeral(term.data, term.sort if sort is None else sort)
+        if term not in self._texts:
+            self._texts[term] = self._shared(term, self._translate(term))
+        is_widened = sort is REAL and term.sort is INTEGER
+        return f"(to_real {self._texts[term]})" if is_widened else self._texts[term]
+
+    def _translate(self, term: Term) -> str:
+        op, args = term.op, term.args
+        if op == "variable":
+            return self._apply(term, term.data.name, [], term.sort)
+        if op == "call":
+            head, *arguments = args
+            domain = INTEGER if head.data.is_sequence else REAL
+            if domain is INTEGER and any(arg.sort is not INTEGER for arg in arguments):
+                raise UndecidedError(f"the sequence {head.data.name} needs an integer index")
+            return self._apply(head, head.data.name, [(a, domain) for a in arguments], term.sort)
+        if op == "forall":
+            variables, body = opened(args[0])
+            for bound in variables:
+                self._texts[bound] = f"b{len(self._bound)}"
+                self._bound.append(bound)
+            return f"(forall ({self._typed(variables)}) {self._of(body)})"
+        if op == "cases":
+            text = self._of(args[-1], term.sort)
+            for case, value in reversed([*zip(args[:-1:2], args[1::2], strict=True)]):
+                text = f"(ite {self._of(case)} {self._of(value, term.sort)} {text})"
+            return text
+        if op == "=" and COMPLEX in (args[0].sort, args[1].sort):
+            return self._opaque(term)
+        if op in ("add", "mul", "and", "or", "not", "implies", "=", "<", "<="):
+            widest = max(arg.sort for arg in args)
+            texts = [self._of(arg, widest) for arg in args]
+            return _call("not", texts) if op == "not" else _joined(_SIGNS.get(op, op), texts)
+        if op == "provided":
+            return self._of(args[0])
+        if op == "floor":
+            return _call("to_int", [self._of(args[0], REAL)])
+        if op == "mod":
+            return self._modulo(*args)
+        if op == "power" and args[1].op == "number":
+            return self._power(term)
+        if op == "sum":
+            return self._sum(term)
+        if op in ("power", "exp", "log"):
+            return self._unknown(term, op, [(arg, REAL) for arg in args])
+        return self._lifted(term, term, [])
+
+    def _modulo(self, x: Term, y: Term) -> str:
+        """The remainder with the sign of y. SMT-LIB's is never negative."""
+        if max(x.sort, y.sort) is REAL:
+            whole = make("floor", make("mul", x, make("power", y, number(-1))))
+            return self._of(minus(x, make("mul", y, whole)), REAL)
+        a, b = self._of(x), self._of(y)
+        text = f"(ite (> {b} 0) (mod {a} {b}) (- (mod (- {a}) (- {b}))))"
+        # The same value, but an index that wraps at most once stays within linear arithmetic.
+        for near in (f"(- {a} {b})", f"(+ {a} {b})", a):
+            text = f"(ite (and (>= {near} 0) (< {near} {b})) {near} {text})"
+        return text
+
+    def _power(self, term: Term) -> str:
+        base, (p, q) = term.args[0], term.args[1].data.as_integer_ratio()
+        if max(abs(p), q) > MAX_EXPONENT:
+            raise UndecidedError(f"the solver takes exponents up to {MAX_EXPONENT}")
+        if q > 1 and p == 1:
+            self._of(base)  # The roots inside it get their facts in the same round.
+            return self._opaque(term)
+        if q > 1:
+            base = make("power", base, number(Fraction(1, q)))
+        text = _joined("*", [self._of(f, term.sort) for f in [base] * abs(p) or [number(1)]])
+        return text if p >= 0 else f"(/ 1.0 {text})"
+
+    def _sum(self, term: Term) -> str:
+        combination = by_linearity(term)
+        if not any(part.args[1:] == (term,) for part in combination.args):
+            return self._of(combination, term.sort)
+        return self._lifted(term, term.args[2], [(end, INTEGER) for end in term.args[:2]])
+
+    def _opaque(self, term: Term) -> str:
+        """An unknown constant, unless the term depends on a quantified variable."""
+        if term.free.isdisjoint(self._bound):
+            return self._unknown(term, term, [])
+        return self._lifted(term, term, [])
+
+    def _lifted(self, term: Term, shape: Term, ends: list[tuple[Term, Sort]]) -> str:
+        """Terms of one shape are one unknown function of their variables."""
+        variables = _variables_in_order(shape)
+        arguments = [*ends, *((variable, variable.sort) for variable in variables)]
+        return self._unknown(term, bind(variables, shape), arguments)
+
+    def _unknown(self, term: Term, key: object, arguments: list[tuple[Term, Sort]]) -> str:
+        is_explained = term.free.isdisjoint(self._bound)
+        if is_explained:
+            self._unexplained.append(term)
+        self.is_exact &= is_explained and is_root(term)
+        return self._apply(key, term.op, arguments, term.sort)
+
+    def _apply(
+        self, key: object, label: str, arguments: list[tuple[Term, Sort]], sort: Sort
+    ) -> str:
+        texts = [self._of(*argument) for argument in arguments]
+        if key not in self.names:
+            name = self.names[key] = f"v{len(self.names)}_{re.sub('[^A-Za-z0-9]', '', label)}"
+            domain = " ".join(_SORTS[sort] for _, sort in arguments)
+            self._lines.append(f"(declare-fun {name} ({domain}) {_SORTS[sort]})")
+        return _call(self.names[key], texts)
+
+    def _shared(self, term: Term, text: str) -> str:
+        """A long text gets a name, since a network's output repeats it many times."""
+        if len(text) <= _LONGEST_REPEATED:
+            return text
+        name, bound = f"t{len(self._lines)}", [v for v in self._bound if v in term.free]
+        self._lines.append(f"(define-fun {name} ({self._typed(bound)}) {_SORTS[term.sort]} {text})")
+        return _call(name, [*map(self._of, bound)])
+
+    def _typed(self, variables: Sequence[Term]) -> str:
+        return " ".join(f"({self._of(v)} {_SORTS[v.sort]})" for v in variables)
+
+
+def _variables_in_order(root: Term) -> list[Term]:
+    @cache
+    def listed(term: Term) -> tuple[Term, ...]:
+        own = [term] if term.op == "variable" and term in root.free else []
+        return tuple(dict.fromkeys([*own, *(v for arg in term.args for v in listed(arg))]))
+
+    return list(listed(root))
+
+
+def _call(name: str, texts: list[str]) -> str:
+    return f"({name} {' '.join(texts)})" if texts else name
+
+
+def _joined(sign: str, texts: list[str]) -> str:
+    return _call(sign, texts) if len(texts) > 1 else texts[0]
+
+
+def _numeral(value: Fraction, sort: Sort) -> str:
+    point = ".0" if sort is REAL else ""
+    text = f"{fmpz(abs(value.numerator))}{point}"  # Python's own text stops at 4,300 digits.
+    if value.denominator > 1:
+        text = f"(/ {text} {fmpz(value.denominator)}.0)"
+    return f"(- {text})" if value < 0 else text
