@@ -15,9 +15,9 @@ from symbolic_pcnn.enclosures.domain import (
     precision_for,
     require_defined,
 )
-from symbolic_pcnn.enclosures.substitution import substitute
 from symbolic_pcnn.errors import DomainError
 from symbolic_pcnn.precision import precision
+from symbolic_pcnn.terms.arithmetic import substitute
 from symbolic_pcnn.terms.term import Term, variable
 
 

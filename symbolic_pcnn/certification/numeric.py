@@ -7,16 +7,19 @@ from __future__ import annotations
 
 import operator
 import random
+from contextlib import suppress
 from dataclasses import dataclass
 
 import mpmath
 import sympy as sp
+from flint import fmpq
 
 from symbolic_pcnn.enclosures.search import Progress, no_progress
-from symbolic_pcnn.enclosures.substitution import substitute
+from symbolic_pcnn.errors import LimitError
 from symbolic_pcnn.exact import to_fmpq
 from symbolic_pcnn.networks.certificate import Certificate
 from symbolic_pcnn.symbolic.numbers import to_sympy
+from symbolic_pcnn.terms.arithmetic import substitute
 from symbolic_pcnn.terms.term import Rules, Term, number
 
 _MOST_POINTS, _FEWEST_POINTS = 200, 12
@@ -53,8 +56,8 @@ def numeric_run(
     for done, x in enumerate(points):
         progress("running in mpmath", done, size)
         output = sp.Rational(network.evaluate_mp(x, digits))
-        t = [number(to_fmpq(sp.Add(*map(sp.Mul, row, x)))) for row in target.directions]
-        value = _value(substitute(term, t), context)
+        t = [to_fmpq(sp.Add(*map(sp.Mul, row, x))) for row in target.directions]
+        value = _value(term, t, context)
         if value.is_finite:  # The checker reports where it is undefined.
             largest = max(largest, abs(value - output))
         rounding = max(rounding, abs(output - network(x)))
@@ -62,10 +65,12 @@ def numeric_run(
     return NumericRun(digits, size, sp.N(largest, 6), sp.N(rounding, 2), bool(largest <= allowed))
 
 
-def _value(constant: Term, mp: mpmath.MPContext) -> sp.Expr:
+def _value(term: Term, t: list[fmpq], mp: mpmath.MPContext) -> sp.Expr:
     """Exact if the term is a fraction, and nan where it is undefined."""
-    if constant.op == "number":
-        return to_sympy(constant.value)
+    with suppress(LimitError):
+        term = substitute(term, list(map(number, t)))
+    if term.op == "number":
+        return to_sympy(term.value)
     rules: Rules = {
         "number": lambda value: mp.mpf(int(value.p)) / int(value.q),
         "pi": lambda: +mp.pi,
@@ -82,4 +87,4 @@ def _value(constant: Term, mp: mpmath.MPContext) -> sp.Expr:
         "where": lambda x, a, b, c: a if x < 0 else b if x == 0 else c if x > 0 else mp.nan,
         **{op: getattr(mp, op) for op in ("exp", "sin", "cos", "atan", "asinh", "erf", "floor")},
     }
-    return sp.Float(constant.program.run(rules, ())[0], mp.dps)
+    return sp.Float(term.program.run(rules, list(map(rules["number"], t)))[0], mp.dps)

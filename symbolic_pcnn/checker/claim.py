@@ -53,10 +53,6 @@ class ErrorClaim:
                 raise InputError(f"layer {number}: {error}") from None
 
     @property
-    def used_names(self) -> frozenset[str]:
-        return frozenset(self.formula.names)
-
-    @property
     def names(self) -> Sequence[str]:
         """The formula's variable for each direction."""
         return direction_names(self.formula, len(self.directions))

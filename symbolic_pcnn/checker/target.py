@@ -31,7 +31,7 @@ class Target:
 
     def _in_forms(self, name: str, direction: Sequence[fmpq]) -> Term:
         """A direction's variable in the forms so far, or else as one more of them."""
-        if name not in self._claim.used_names:
+        if name not in self._claim.formula.names:
             return ZERO
         form = Form.on_box(direction, self.box)
         slope, offset, loss = self.express(form)

@@ -8,16 +8,17 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import lru_cache
 
-import sympy as sp
 from flint import ctx, fmpq, fmpq_poly
 
 from symbolic_pcnn.enclosures.balls import smooth_values
 from symbolic_pcnn.enclosures.intervals import RANGES, Interval, hull, is_finite
 from symbolic_pcnn.enclosures.taylor import taylor_range
+from symbolic_pcnn.errors import LimitError
 from symbolic_pcnn.precision import precision
-from symbolic_pcnn.symbolic.numbers import to_sympy
+from symbolic_pcnn.terms.arithmetic import substitute
 from symbolic_pcnn.terms.term import ONE, PI, ZERO, Rules, Term, apply, number
 
 MAX_PRECISION = 65_536
@@ -138,11 +139,6 @@ class Cell:
             self._faults[term] = next(filter(None, self._possible_faults(term)), None)
         return self._faults[term]
 
-    def exact(self, term: Term) -> sp.Expr:
-        """The value at a point, as SymPy finds it, of a term that is defined there."""
-        point = [to_sympy(lo) for lo, _ in self.sides]
-        return self.branch(term).program.run(_SYMBOLIC, point)[0]
-
     def _possible_faults(self, term: Term) -> Iterator[str | None]:
         if term.op == "where":
             yield self.fault(term.args[0])
@@ -228,13 +224,14 @@ class Cell:
         return self.signs(term)
 
     def _point_signs(self, term: Term) -> frozenset[int]:
+        """No ball shows that sin(pi) is 0, so exact values are worked out first."""
+        with suppress(LimitError):
+            term = substitute(term, [number(x) for x, _ in self.sides])
         for bits in (2 * ctx.prec, 16 * ctx.prec):
             with precision(min(bits, MAX_PRECISION)):
                 value = Cell(self.sides).range(term)
             if len(value.signs()) == 1 or not all(map(is_finite, value)):
                 break
-            if self.exact(term) is sp.S.Zero:
-                return frozenset({0})
         return frozenset(value.signs())
 
 
@@ -296,23 +293,3 @@ def _polynomial_signs(factors: list[tuple[fmpq_poly, int]], lo: fmpq, hi: fmpq) 
         found = {1 if c > 0 else -1 for c in mapped.coeffs() if c} or {0}
         signs = {s * f**power for s in signs for f in (found if len(found) == 1 else _ANY)}
     return frozenset(signs)
-
-
-def _symbolic_power(base: sp.Expr, exponent: sp.Expr | int) -> sp.Expr:
-    """Left unevaluated where SymPy would write out an enormous number."""
-    is_large = sp.S(exponent).is_Rational and abs(exponent) > _EXACT_DEGREE
-    return sp.Dummy() if is_large and base not in (0, 1, -1) else base**exponent
-
-
-_SYMBOLIC: Rules = {
-    "number": to_sympy,
-    "pi": lambda: sp.pi,
-    "undefined": lambda: sp.nan,
-    "add": operator.add,
-    "mul": operator.mul,
-    "pow": _symbolic_power,
-    "power": _symbolic_power,
-    "xlogx": lambda x: x if x == 0 else x * sp.log(x),
-    **{op: getattr(sp, op) for op in ("exp", "log", "sin", "cos", "asin", "atan", "asinh", "erf")},
-    **dict.fromkeys(("abs", "max", "floor", "where"), lambda *_: sp.Dummy()),
-}

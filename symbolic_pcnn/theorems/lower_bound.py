@@ -10,7 +10,6 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 import sympy as sp
@@ -19,9 +18,8 @@ from flint import fmpq, fmpq_mat
 from symbolic_pcnn.enclosures.cells import Cell
 from symbolic_pcnn.enclosures.domain import require_defined
 from symbolic_pcnn.enclosures.envelopes import Envelopes
-from symbolic_pcnn.enclosures.intervals import INFINITY, RANGES, End, round_down, round_up
+from symbolic_pcnn.enclosures.intervals import INFINITY, End, round_down, round_up
 from symbolic_pcnn.enclosures.search import best_first
-from symbolic_pcnn.enclosures.substitution import substitute
 from symbolic_pcnn.errors import InputError, LimitError
 from symbolic_pcnn.exact import excerpt, rational_text, to_fmpq, whole_number
 from symbolic_pcnn.functions.profile import Profile
@@ -30,7 +28,8 @@ from symbolic_pcnn.lists.values import as_rows
 from symbolic_pcnn.networks.box import as_box
 from symbolic_pcnn.precision import precision
 from symbolic_pcnn.symbolic.numbers import to_sympy
-from symbolic_pcnn.terms.term import Term, apply, combination, number, variable
+from symbolic_pcnn.terms.arithmetic import substitute
+from symbolic_pcnn.terms.term import Term, combination, number, variable
 
 MAX_BOUND_DIMENSION = 64
 MAX_BOUND_WORK = 40_000  # Cells in each search, times the dimension.
@@ -195,14 +194,8 @@ def _height(term: Term, point: Sequence[fmpq]) -> End:
 
 def _fixed(term: Term, values: dict[int, fmpq]) -> Term:
     """The term with some variables set. Parts such as sin(pi) become the fractions they are."""
-
-    def folded(op: str, *args: Any) -> Term:
-        part = args[0] ** args[1] if op == "pow" else apply(op, *args)
-        if not part.is_constant or Cell.at().fault(part):
-            return part
-        exact = Cell.at().exact(part)
-        return number(to_fmpq(exact)) if exact.is_Rational else part
-
     inputs = [number(values[i]) if i in values else variable(i) for i in range(MAX_BOUND_DIMENSION)]
-    rules = {op: partial(folded, op) for op in RANGES}
-    return term.program.run({**rules, "number": number}, inputs)[0]
+    try:
+        return substitute(term, inputs)
+    except LimitError:  # The fractions would be too long. The cell fixes those variables too.
+        return term

@@ -177,6 +177,32 @@ def test_a_network_that_the_checker_rejects_is_never_returned(monkeypatch):
         build(Ridge("t^2", [1, 0, 0]))
 
 
+def test_a_user_s_matplotlib_settings_change_no_plot():
+    import matplotlib
+
+    from symbolic_pcnn.report.plots import plot_bytes
+
+    certificate = build(Ridge("t^2", [1, 1]))
+    plain = plot_bytes(certificate, "png")
+    with matplotlib.rc_context({"text.usetex": True, "font.size": 90, "savefig.bbox": "tight"}):
+        assert plot_bytes(certificate, "png") == plain
+        assert matplotlib.rcParams["text.usetex"]
+
+
+@pytest.mark.parametrize(
+    ("profile", "value"),
+    [
+        ("cos(pi*floor(t))*(frac(t) - 1/2)", 0.25),
+        ("1 - cos(4000*t*acosh(1.0000001))", 1.617273),
+        ("t + floor(erf(16))", 1.25),
+    ],
+)
+def test_a_network_follows_the_formula_as_written(profile, value):
+    """SymPy rewrites each of these to another function."""
+    network = build(Ridge(profile, [1, 1, 0]), tolerance="1e-2").network
+    assert abs(network(["3/4", "1/2", 0]) - value) <= 0.01
+
+
 def test_the_command_writes_a_certificate_and_a_plot(pcnn, tmp_path):
     file, plot = tmp_path / "net.json", tmp_path / "net.png"
     boxes = ["--box", "-1,1", "--box", "0,1/2"]

@@ -17,13 +17,13 @@ from symbolic_pcnn.builder.several_directions.strings import MaxMinString
 from symbolic_pcnn.certification.check import check
 from symbolic_pcnn.certification.results import CheckResult
 from symbolic_pcnn.enclosures.search import Progress, no_progress
-from symbolic_pcnn.enclosures.substitution import substitute
 from symbolic_pcnn.errors import BuildError, DomainError, InputError
 from symbolic_pcnn.exact import to_fmpq, whole_number
 from symbolic_pcnn.functions.ridge import Ridge
 from symbolic_pcnn.networks.box import Box, linear_range
 from symbolic_pcnn.networks.certificate import Certificate
 from symbolic_pcnn.networks.network import PeriodicCNN
+from symbolic_pcnn.terms.arithmetic import substitute
 from symbolic_pcnn.terms.term import Term, combination
 
 DEFAULT_BUDGET = 3000

@@ -18,7 +18,8 @@ from symbolic_pcnn.builder.several_directions.strings import MAX, MIN, MaxMinStr
 from symbolic_pcnn.builder.several_directions.zonotope import Zonotope
 from symbolic_pcnn.errors import BuildError, LimitError
 from symbolic_pcnn.exchange.arrays import nearest_float
-from symbolic_pcnn.terms.term import Term, less_line
+from symbolic_pcnn.terms.arithmetic import summands, total
+from symbolic_pcnn.terms.term import ONE, Term, number
 
 MAX_SEARCH_RANK = 5
 MAX_SIMPLICES = 500_000
@@ -28,12 +29,6 @@ _RUNG = 6  # Peeling first meets tolerances that are this many times coarser, an
 _SHORT = 150  # A peeled string of at most so many planes is cheap enough to search for again.
 
 Planes = list[tuple[int, np.ndarray, float]]
-
-
-def _constant_part(term: Term) -> fmpq:
-    if term.op == "add":
-        return sum(map(_constant_part, term.args), fmpq(0))
-    return term.value if term.op == "number" else fmpq(0)
 
 
 class StringSearch:
@@ -52,8 +47,9 @@ class StringSearch:
                 f"the profile depends on {domain.rank} independent linear variables, "
                 f"past the search's limit of {MAX_SEARCH_RANK}"
             )
-        self._constant = _constant_part(term)  # It may be too large for floats to keep the rest.
-        rest = less_line(term, fmpq(0), self._constant)
+        # A constant may be too large for floats to keep the rest.
+        self._constant = summands(term).get(ONE, fmpq(0))
+        rest = total([term, number(-self._constant)])
         self._profile, self._domain = float_function(rest), domain
         self._budget, self._progress, self._rng = budget, progress, np.random.default_rng(seed)
         self._spent, self._error_reached = 0, math.inf
