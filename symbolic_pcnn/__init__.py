@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from symbolic_pcnn.builder.folding import folding_network
     from symbolic_pcnn.builder.one_direction.construction_a import ridge_network
     from symbolic_pcnn.certification.check import check
+    from symbolic_pcnn.certification.formal import FormalResult, check_in_coq
     from symbolic_pcnn.certification.results import CheckResult, CheckVerdict
     from symbolic_pcnn.errors import PcnnError
     from symbolic_pcnn.exchange.export import Measurement
@@ -39,6 +40,7 @@ _HOMES = {
     "Circulant": "algebra.circulant",
     "Enclosure": "functions.enclosure",
     "Filter": "algebra.filter",
+    "FormalResult": "certification.formal",
     "Lattice": "algebra.lattice",
     "LowerBound": "theorems.lower_bound",
     "Measurement": "exchange.export",
@@ -49,6 +51,7 @@ _HOMES = {
     "boundary_point": "theorems.boundary",
     "build": "builder.build",
     "check": "certification.check",
+    "check_in_coq": "certification.formal",
     "error_lower_bound": "theorems.lower_bound",
     "factorize": "algebra.factorization",
     "folding_network": "builder.folding",
@@ -63,6 +66,7 @@ __all__ = [
     "Circulant",
     "Enclosure",
     "Filter",
+    "FormalResult",
     "Lattice",
     "LowerBound",
     "Measurement",
@@ -73,6 +77,7 @@ __all__ = [
     "boundary_point",
     "build",
     "check",
+    "check_in_coq",
     "error_lower_bound",
     "factorize",
     "folding_network",

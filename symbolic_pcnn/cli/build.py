@@ -85,11 +85,11 @@ def build(
     show_build(certificate, output, plot, json, dtype)
 
 
-@commands.command(cls=Command, short_help="Export a network to PyTorch, ONNX or NumPy.")
+@commands.command(cls=Command, short_help="Export a network to PyTorch, ONNX, NumPy or Coq.")
 def export(
     file: Annotated[Path, typer.Argument(help="A certificate.")],
     output: Annotated[
-        Path, typer.Option("--output", "-o", metavar="FILE", help="Ends in .pt, .onnx or .npz.")
+        Path, typer.Option("--output", "-o", metavar="FILE", help="Ends in .pt, .onnx, .npz or .v.")
     ],
     dtype: Annotated[
         str | None,
@@ -97,25 +97,29 @@ def export(
     ] = None,
     json: Json = False,
 ) -> None:
-    """Export a certificate's network to PyTorch (.pt), ONNX (.onnx) or NumPy (.npz).
-
+    """Export a certificate's network to PyTorch (.pt), ONNX (.onnx), NumPy (.npz) or Coq (.v).
     A certificate covers exact arithmetic only. So this proves a bound on how far floating point
-    moves the output, and says whether the tolerance is still sure to hold.
+    moves the output, and says whether the tolerance is still sure to hold. For Coq it writes the
+    claim as a theorem, about the exact weights.
 
     \b
       pcnn export net.json -o net.onnx
+      pcnn export net.json -o net.v
     """
     from symbolic_pcnn.exchange.export import export as export_network
     from symbolic_pcnn.networks.certificate import Certificate
-    from symbolic_pcnn.report.build import show_export
+    from symbolic_pcnn.report.build import show_coq_export, show_export
     from symbolic_pcnn.report.terminal import progress_bar
 
     _require_distinct(file, output)
     with progress_bar() as progress:
-        progress("exporting, and bounding the rounding", 0, 1)
+        progress("exporting", 0, 1)
         certificate = Certificate.load(file)
         measurement = export_network(certificate.claim, output, dtype)
-    show_export(certificate, output, measurement, json)
+    if measurement is None:
+        show_coq_export(certificate, output, json)
+    else:
+        show_export(certificate, output, measurement, json)
 
 
 def _require_distinct(path: Path, other: Path | None) -> None:

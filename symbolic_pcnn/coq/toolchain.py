@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 import shutil
 import subprocess
+import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
 from symbolic_pcnn.errors import CoqError, MissingExtraError
@@ -21,24 +23,43 @@ def require_coq(*libraries: str) -> str:
     return "\n".join([run("coqc", "--version"), *stamps])
 
 
-def coqc(folder: Path, file: str) -> str:
+def coqc(folder: Path, file: str, on_line: Callable[[str], None] | None = None) -> str:
     """Compiles one file of a folder whose subfolders are the logical names, such as PCNN/."""
-    return run("coqc", "-q", "-noglob", "-Q", ".", "", file, folder=folder)
+    return run("coqc", "-q", "-noglob", "-Q", ".", "", file, folder=folder, on_line=on_line)
 
 
-def run(program: str, *arguments: str, folder: Path | None = None) -> str:
-    done = subprocess.run(
-        [program, *arguments],
-        cwd=folder,
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        encoding="utf-8",
-        errors="replace",
-    )
+def run(
+    program: str,
+    *arguments: str,
+    folder: Path | None = None,
+    on_line: Callable[[str], None] | None = None,
+) -> str:
+    """What the program prints. `on_line` gets each line as it comes."""
+    lines = []
+    with tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace") as errors:
+        with subprocess.Popen(
+            [program, *arguments],
+            cwd=folder,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=errors,
+            encoding="utf-8",
+            errors="replace",
+        ) as done:
+            try:
+                for line in done.stdout or ():
+                    lines.append(line)
+                    if on_line:
+                        on_line(line.strip())
+            except BaseException:
+                done.kill()
+                raise
+        errors.seek(0)
+        complaints = errors.read()
     if done.returncode == 0:
-        return done.stdout
+        return "".join(lines)
     # Warnings come first, and the error that stopped Coq last.
-    message = " ".join(re.split(r"(?m)^(?=File \")", done.stderr)[-1].split())
+    message = " ".join(re.split(r"(?m)^(?=File \")", complaints)[-1].split())
     for library in _LIBRARIES:
         if re.search(rf"Cannot find a physical path .*\b{library}\b", message):
             raise _missing(f"Coq's library {library}", (library,))

@@ -18,6 +18,7 @@ from symbolic_pcnn.errors import DomainError, InputError, LimitError, UndecidedE
 from symbolic_pcnn.exact import to_fmpq
 from symbolic_pcnn.exchange import reference
 from symbolic_pcnn.exchange.arrays import Arrays, as_arrays, nearest_float
+from symbolic_pcnn.exchange.coq.writer import export_coq
 from symbolic_pcnn.files import PathLike, require_writable, write_whole
 from symbolic_pcnn.precision import precision
 from symbolic_pcnn.rounding.bound import rounding_bound
@@ -57,10 +58,18 @@ class Measurement:
         return decimal_above(to_fmpq(bound)) if bound < math.inf else "inf"
 
 
-def export(claim: ErrorClaim, path: PathLike, dtype: Any) -> Measurement:
+def export(claim: ErrorClaim, path: PathLike, dtype: Any) -> Measurement | None:
+    """A file for Coq has the exact weights, so there is nothing to measure."""
     ending = Path(path).suffix.lower()
+    if ending == ".v":
+        if dtype is not None:
+            raise InputError("a file for Coq has the exact weights, and takes no dtype")
+        export_coq(claim, path)
+        return None
     if ending not in _DEFAULT_DTYPES:
-        raise InputError(f"cannot tell the format of {path}: end the name in .pt, .onnx or .npz")
+        raise InputError(
+            f"cannot tell the format of {path}: end the name in .pt, .onnx, .npz or .v"
+        )
     require_writable(path)
     writer = _writer(ending)
     arrays = as_arrays(claim.network, _DEFAULT_DTYPES[ending] if dtype is None else dtype)

@@ -103,15 +103,16 @@ class Certificate:
         """Writes the file whole or not at all."""
         write_whole(path, self.to_json().encode())
 
-    def export(self, path: PathLike, dtype: Any = None) -> Measurement:
-        """Writes the network for PyTorch (.pt), ONNX (.onnx) or NumPy (.npz).
+    def export(self, path: PathLike, dtype: Any = None) -> Measurement | None:
+        """Writes the network for PyTorch (.pt), ONNX (.onnx) or NumPy (.npz), or its theorem (.v).
 
         Returns the floating-point deviation that it measures, and warns if that breaks the bound.
+        Coq gets the exact weights, and then the result is None.
         """
         from symbolic_pcnn.exchange.export import export
 
         seen = export(self.claim, path, dtype)
-        if not seen.within_bound:
+        if seen is not None and not seen.within_bound:
             warnings.warn(
                 f"the error {seen.exact_error:.3g} plus the {seen.dtype} deviation "
                 f"{seen.deviation:.3g} breaks the tolerance {excerpt(self.error_bound)}",

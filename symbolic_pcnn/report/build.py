@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from flint import fmpq
 
 from symbolic_pcnn.exact import rational_text
+from symbolic_pcnn.exchange.coq.writer import build_command
 from symbolic_pcnn.networks.certificate import Certificate
 from symbolic_pcnn.report.terminal import err, out, print_json
 from symbolic_pcnn.rounding.bound import rounding_bound
@@ -86,6 +87,15 @@ def _guarantee(seen: Measurement) -> str:
     if seen.is_proved:
         return f"proved to hold in {seen.dtype}"
     return f"NOT proved in {seen.dtype}; pcnn build --dtype {seen.dtype} leaves room for rounding"
+
+
+def show_coq_export(certificate: Certificate, file: Path, json: bool) -> None:
+    bound, command = rational_text(certificate.error_bound), build_command(file)
+    if json:
+        print_json({"output": str(file), "error_bound": bound, "command": command})
+    else:
+        out.print(f"wrote {file}, whose theorem is not yet checked. To check it:", soft_wrap=True)
+        out.print(f"  {command}", soft_wrap=True)
 
 
 def _variable_note(certificate: Certificate) -> str | None:

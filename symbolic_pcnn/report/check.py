@@ -4,6 +4,9 @@ from __future__ import annotations
 
 import decimal
 from collections.abc import Iterable
+from dataclasses import asdict
+from itertools import groupby
+from textwrap import fill, indent
 from typing import TYPE_CHECKING, Any
 
 import sympy as sp
@@ -12,6 +15,7 @@ from symbolic_pcnn.exact import rational_text
 from symbolic_pcnn.report.terminal import out
 
 if TYPE_CHECKING:
+    from symbolic_pcnn.certification.formal import FormalResult
     from symbolic_pcnn.certification.numeric import NumericRun
     from symbolic_pcnn.certification.results import CheckResult
     from symbolic_pcnn.networks.certificate import Certificate
@@ -21,7 +25,9 @@ _COLOURS = {"certified": "green", "refuted": "red", "undecided": "yellow"}
 _DOWN, _UP = decimal.ROUND_FLOOR, decimal.ROUND_CEILING
 
 
-def check_data(claim: Certificate, result: CheckResult, run: NumericRun | None) -> dict[str, Any]:
+def check_data(
+    claim: Certificate, result: CheckResult, run: NumericRun | None, proof: FormalResult | None
+) -> dict[str, Any]:
     return {
         "verdict": str(result.verdict),
         "reason": result.reason,
@@ -39,10 +45,13 @@ def check_data(claim: Certificate, result: CheckResult, run: NumericRun | None) 
             "rounding": str(run.rounding),
             "within_bound": run.is_within_bound,
         },
+        **({} if proof is None else {"coq": asdict(proof)}),
     }
 
 
-def print_check(claim: Certificate, result: CheckResult, run: NumericRun | None) -> None:
+def print_check(
+    claim: Certificate, result: CheckResult, run: NumericRun | None, proof: FormalResult | None
+) -> None:
     out.print(f"{result.verdict}: {result.reason}", style=_COLOURS[result.verdict])
     _row("target", claim.target.profile.text)
     _row("network", f"width {claim.network.width}, depth {claim.network.depth:,}")
@@ -58,6 +67,20 @@ def print_check(claim: Certificate, result: CheckResult, run: NumericRun | None)
         _row("mpmath", f"{run.digits} digits at {run.points} points (evidence, not proof)")
         _row("", f"largest error {run.largest_error!s}, {side} the bound")
         _row("", f"differs from exact evaluation by at most {run.rounding!s}")
+    if proof is not None:
+        _print_proof(proof)
+
+
+def _print_proof(proof: FormalResult) -> None:
+    if not proof.proved:
+        _row("Coq", f"not proved: {proof.reason}")
+        return
+    _row("Coq", "proved `claim net`, where")
+    out.print(indent(f"\n{proof.statement}\n", "    "), soft_wrap=True)
+    _row("axioms", "by module:")
+    for module, names in groupby(proof.axioms, lambda name: name.rpartition(".")[0]):
+        listed = f"{module}: {', '.join(name.rpartition('.')[2] for name in names)}"
+        out.print(fill(listed, out.width, initial_indent=" " * 4, subsequent_indent=" " * 6))
 
 
 def lower_bound_data(result: LowerBound) -> dict[str, Any]:

@@ -1,0 +1,1 @@
+"""A certificate as a Coq theorem. Nothing here is trusted: the file shows what it states."""
