@@ -3,36 +3,38 @@
 Nothing here is checked by a machine. The reports and docs/findings.md all draw on it.
 """
 
-MODEL = """Cells are numbered from 0 to d − 1, and the paper's coordinate x₁ sits in cell 0. A
-filter has the taps w₀, …, w_s, with 2 ≤ s ≤ d. A layer with the bias b maps the state h to the
-state that has relu(Σₖ wₖ h[(i − k) mod d] − b[i]) in cell i. The output is c·h, with no constant
-term. Form (5) gives the cells from s to d − s − 1 one common bias, which is a restriction only for
-d ≥ 2s + 2."""
+MODEL = """A state has d cells, numbered from 0, and the paper's coordinate x₁ sits in cell 0. A
+filter w has the taps w₀, …, w_s, with 2 ≤ s ≤ d, and its circulant C(w) puts Σₖ wₖ h[(i − k) mod d]
+in cell i. A layer with the bias b maps the state h to relu(C(w)h − b), where relu(t) = max(t, 0).
+The output is c·h for a readout c, with no constant term. Form (5) gives the cells from s to
+d − s − 1 one common bias, which is a restriction only for d ≥ 2s + 2. As in the paper, Λ is the
+group that the filters' supports generate, and H_Λ is the space of functions in L² whose
+frequencies lie in Λ."""
 
 READINGS = [
     {
         "location": "Definition 2.2.1",
-        "paper": "The input x lies in Rˢ.",
-        "reading": "It lies in Rᵈ.",
+        "paper": "The paper takes x in Rˢ.",
+        "reading": "We take x in Rᵈ.",
         "reason": "The matrices are d × d.",
     },
     {
         "location": "Section 2.1",
-        "paper": "No tap may be 0.",
-        "reading": "Taps may be 0.",
-        "reason": """The paper's own proof uses zeros, and at s = 2 the filter (1, 0, 1) cannot be
+        "paper": "The paper forbids zero taps.",
+        "reading": "We allow them, unless a claim says otherwise.",
+        "reason": """Its own proof uses zeros, and at s = 2 the filter (1, 0, 1) cannot be
         factored without one. By Theorem S the limits of networks are the same either way.""",
     },
     {
         "location": "Theorem 3.1.3",
         "paper": "The set Ω is never defined.",
-        "reading": "It is any compact set.",
+        "reading": "We take any compact set.",
         "reason": "The proof needs bounded inputs.",
     },
     {
         "location": "Definition 3.2.1",
         "paper": "Filter supports are placed in Zᵈ, though they lie in Z/d.",
-        "reading": "Tap k stands for k·e₁.",
+        "reading": "We let tap k stand for k·e₁.",
         "reason": "Section 3.3 reads it so.",
     },
 ]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -11,21 +11,27 @@ from symbolic_pcnn.cli.command import Command, Json
 from symbolic_pcnn.cli.proofs import Digits, Formal, Strict, Targets
 from symbolic_pcnn.errors import InputError
 
+if TYPE_CHECKING:
+    from symbolic_pcnn.prover.scripts.run import Run
+
 commands = typer.Typer()
 
 
-@commands.command(cls=Command, short_help="Write the verdicts and proofs as one HTML file.")
+@commands.command(cls=Command, short_help="Write a report in HTML, or errata in LaTeX or Markdown.")
 def report(
     targets: Targets = None,
     output: Annotated[
-        Path, typer.Option("--output", "-o", metavar="FILE", help="Ends in .html.")
+        Path, typer.Option("--output", "-o", metavar="FILE", help="Ends in .html, .tex or .md.")
     ] = Path("report.html"),
     formal: Formal = False,
     strict: Strict = False,
     digits: Digits = 50,
     json: Json = False,
 ) -> None:
-    """Verify as `pcnn verify` does, and write the outcome as one HTML file that works offline.
+    """Verify as `pcnn verify` does, and write the outcome as one file.
+
+    The ending picks the format. A .html report has every step, and works offline. A .tex note has
+    the findings and errata, for pdflatex; .md is the same note for an issue tracker.
 
     Exits with 1 if a verdict is not the one that its script expects, or a script raises. The
     report is written then too, and says so at the top.
@@ -33,22 +39,23 @@ def report(
     \b
     Examples:
       pcnn report -o report.html
-      pcnn report theorem-3.2.6 -o tent.html
+      pcnn report -o errata.tex
+      pcnn report "Theorem 3.2.6" -o tent.md
       pcnn report my_proofs/ -o mine.html
     """
     from symbolic_pcnn.files import require_writable, write_whole
     from symbolic_pcnn.prover import verify
     from symbolic_pcnn.report import claims, claims_json, terminal, wording
-    from symbolic_pcnn.report.html.page import report_page
 
     require_writable(output)
-    if output.suffix.lower() not in (".html", ".htm"):  # Nor can a slip overwrite a script.
-        raise InputError(f"cannot write {output}: a report is HTML, so end the name in .html")
+    ending = output.suffix.lower()
+    if ending not in (".html", ".htm", ".tex", ".md"):  # Nor can a slip overwrite a script.
+        raise InputError(f"cannot write {output}: end the name in .html, .tex or .md")
     destination = output.resolve()  # A script may change the working directory.
     with terminal.progress_bar() as progress:
         run = verify(*targets or [], digits=digits, progress=progress, formal=formal, strict=strict)
         progress("writing the report", 0, 1)
-        write_whole(destination, report_page(run))
+        write_whole(destination, _contents(run, ending))
     if json:
         terminal.print_json({**claims_json.run_data(run), "output": str(output)})
     else:
@@ -57,3 +64,13 @@ def report(
     claims.print_problems(run)
     if run.problems:
         raise typer.Exit(1)
+
+
+def _contents(run: Run, ending: str) -> bytes:
+    from symbolic_pcnn.report.html.page import report_page
+    from symbolic_pcnn.report.note.compose import compose
+    from symbolic_pcnn.report.note.latex import latex_note
+    from symbolic_pcnn.report.note.markdown import markdown_note
+
+    write = {".tex": latex_note, ".md": markdown_note}.get(ending)
+    return write(compose(run)).encode() if write else report_page(run)

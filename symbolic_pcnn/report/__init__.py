@@ -1,4 +1,4 @@
-"""Terminal and HTML output: the only code that formats results."""
+"""Terminal, HTML, LaTeX and Markdown output: the only code that formats results."""
 
 from __future__ import annotations
 

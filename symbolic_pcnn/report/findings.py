@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from symbolic_pcnn.prover.scripts.run import Run
 from symbolic_pcnn.prover.steps import Step
 from symbolic_pcnn.prover.verdicts import Result
-from symbolic_pcnn.prover.words import Flaw, Kind, Verdict
+from symbolic_pcnn.prover.words import HOLDS, Flaw, Kind, Verdict
 from symbolic_pcnn.report import wording
 
 MARKS = {
@@ -43,8 +44,8 @@ _MAIN_CLAIMS = {
     ),
     "theorem-3.1.3": (
         "The constructive theorem, 3.1.3,",
-        "It says that networks approximate every Hölder ridge function. The proof put to the "
-        "machine is a new one, not the paper's.",
+        "It says that networks approximate every Hölder ridge function. The proof that we "
+        "check is a new one, not the paper's.",
     ),
     "abstract/d-2": (
         "The abstract's negative claim",
@@ -81,6 +82,24 @@ class Finding(NamedTuple):
 def outcome(result: Result) -> str:
     """The verdict, or for a refuted claim its flaw: a key of `MARKS`."""
     return result.word if result.is_outline else str(result.flaw or result.verdict)
+
+
+def place(result: Result) -> str:
+    """What a reader would look the claim up under: its location, or "Theorem D"."""
+    lettered = re.fullmatch("theorem-([A-Z])", result.id) if wording.is_shipped(result) else None
+    return f"Theorem {lettered[1]}" if lettered else result.location
+
+
+def remarks(result: Result) -> list[tuple[str, str]]:
+    """The script's errata, with labels. An objection is a finding only if the run bears it out."""
+    if result.word == Verdict.REFUTED:
+        problem, correction = "What goes wrong.", "Write instead."
+    elif result.word in HOLDS and result.as_expected:
+        problem, correction = "Remark.", "Suggestion."
+    else:
+        problem, correction = "Objection, which this run does not establish.", "Proposed change."
+    texts = {problem: result.problem, "Our reading.": result.reading, correction: result.correction}
+    return [(label, text) for label, text in texts.items() if text]
 
 
 def witnesses(result: Result) -> list[Step]:

@@ -74,16 +74,23 @@ def step_label(step: Step) -> str:
 
 def domains(step: Step | Result) -> str:
     """`integers d, i; reals y`: what a formula's free variables range over."""
+    return "; ".join(
+        f"{kind} {', '.join(sp.pretty(symbol, use_unicode=True) for symbol in symbols)}"
+        for kind, symbols in variables_by_kind(step).items()
+    )
+
+
+def variables_by_kind(step: Step | Result) -> dict[str, list[sp.Symbol]]:
     if isinstance(step, Step) and step.status is Status.UNDECIDED:
-        return ""  # The prover may not have been able to read the formula.
+        return {}  # The prover may not have been able to read the formula.
     formulas = step.shows if isinstance(step, Step) else step.formula
     bound = {name for name, _ in step.witness} if isinstance(step, Step) else set()
-    kinds: dict[str, list[str]] = {}
+    kinds: dict[str, list[sp.Symbol]] = {}
     for symbol in variables([*step.given, *formulas]):
         if symbol.name not in bound:
             kind = "integer" if symbol.is_integer else "real" if symbol.is_real else "complex"
-            kinds.setdefault(kind, []).append(sp.pretty(symbol, use_unicode=True))
-    return "; ".join(f"{kind} {', '.join(names)}" for kind, names in kinds.items())
+            kinds.setdefault(kind, []).append(symbol)
+    return kinds
 
 
 def sections(results: Iterable[Result]) -> dict[str, list[Result]]:

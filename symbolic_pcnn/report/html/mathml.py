@@ -87,6 +87,11 @@ def mathml(formula: sp.Basic) -> Markup:
     return Markup("<wbr>").join(element("math", *line, displaystyle="true") for line in lines)
 
 
+def mathml_row(formula: sp.Basic) -> Markup:
+    """The formula as one element, with no line breaks. The LaTeX note translates this."""
+    return group(_typeset(formula).row)
+
+
 def _row(formula: Any, least: Binding = Binding.LOGIC) -> Row:
     return _typeset(formula).within(least)
 

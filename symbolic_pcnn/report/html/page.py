@@ -18,7 +18,7 @@ from symbolic_pcnn.prover.facts import FACTS
 from symbolic_pcnn.prover.scripts.loading import paper_index
 from symbolic_pcnn.prover.scripts.run import Run
 from symbolic_pcnn.prover.verdicts import Result
-from symbolic_pcnn.report import findings, wording
+from symbolic_pcnn.report import errata, findings, wording
 from symbolic_pcnn.report.html.graph import dependency_graph
 from symbolic_pcnn.report.html.mathml import mathml
 
@@ -41,6 +41,7 @@ def report_page(run: Run) -> bytes:
         known=known,
         paper=paper,
         plots=plots,
+        statements=errata.paper_statements(run.results),
         users=lambda result: [r.id for r in known.values() if result.id in r.depends_on],
         citing=lambda fact: [r.id for r in known.values() if fact in r.cites],
         inherited_facts=lambda result: _inherited_facts(result, known),
@@ -64,7 +65,7 @@ def _environment() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(wording=wording, FACTS=FACTS, MARKS=findings.MARKS)
+    environment.globals.update(errata=errata, wording=wording, FACTS=FACTS, MARKS=findings.MARKS)
     environment.filters.update(
         abbreviations=lambda formulas: [f.equation() for f in definitions(formulas)],
         base64=lambda data: base64.b64encode(data).decode(),
@@ -72,6 +73,8 @@ def _environment() -> jinja2.Environment:
         indices=_indices,
         mathml=mathml,
         outcome=findings.outcome,
+        place=findings.place,
+        remarks=findings.remarks,
         relative=lambda message: message.replace(f"{Path.cwd()}{os.sep}", ""),
         witnesses=findings.witnesses,
     )

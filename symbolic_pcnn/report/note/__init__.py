@@ -1,0 +1,1 @@
+"""The errata note: one document, written as LaTeX or as Markdown."""

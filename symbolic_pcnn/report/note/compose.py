@@ -1,0 +1,152 @@
+"""Decides what the note says. A passage appears only if the run bears it out."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from importlib.metadata import version
+
+from symbolic_pcnn.prover.scripts.loading import paper_index
+from symbolic_pcnn.prover.scripts.run import Run
+from symbolic_pcnn.prover.verdicts import Result
+from symbolic_pcnn.prover.words import HOLDS, Verdict
+from symbolic_pcnn.report import errata, findings, wording
+from symbolic_pcnn.report.note import levels
+from symbolic_pcnn.report.note.blocks import (
+    Aside,
+    Block,
+    Bullets,
+    Heading,
+    Paragraph,
+    Span,
+    Strong,
+    authored,
+    listed,
+)
+from symbolic_pcnn.report.note.construction import PROOF
+from symbolic_pcnn.report.note.entries import entry, heading, without_folder
+from symbolic_pcnn.report.note.prose import typeset
+from symbolic_pcnn.report.note.tent import tent_section
+
+_BOUNDARY = ("theorem-C", "theorem-D", "theorem-B", "theorem-S")
+_MARKS = """ The verdicts are computed. The prose around them is not checked. A mark after each
+verdict says what it rests on; the counts include repairs and supporting results."""
+_DICHOTOMY = """
+There is a sharp boundary, one step from where the paper puts it. In the sup norm, networks of
+width $d$ approximate every continuous function of at most $d - 1$ linear variables (Theorem C), but
+not every function of $d$ variables (Theorem D). A function of $d - 1$ variables leaves one
+direction of the input unused, and that frees one cell to compute in. With $d$ variables no cell is
+free.
+"""
+
+
+def compose(run: Run) -> list[Block]:
+    known = {result.id: result for result in (*run.supporting, *run.results)}
+    asked = {result.id: result for result in run.results if wording.is_shipped(result)}
+    own = [result for result in run.results if result.id not in asked]
+    return [
+        *_title(len(asked), bool(own)),
+        *_findings(run, asked),
+        *(_about_the_paper(asked, known) if asked else ()),
+        *_sections(own, known),
+    ]
+
+
+def _title(covered: int, has_others: bool) -> Iterator[Block]:
+    source = f"Written by symbolic-pcnn {version('symbolic-pcnn')} from one run of proof scripts."
+    if has_others or not covered:
+        yield Heading(1, ["Verification note"])
+    else:
+        yield Heading(1, [f"Errata for “{errata.TITLE}”"])
+    if covered:
+        total = len(paper_index())
+        part = f" This note covers {covered} of its {total} claims about it." * (covered < total)
+        source += f" The paper is {errata.ARXIV}.{part}"
+    yield Aside([source])
+
+
+def _findings(run: Run, asked: Mapping[str, Result]) -> Iterator[Block]:
+    yield Heading(2, ["Findings"])
+    if run.problems:
+        missing = " A script that stopped may hold claims that are missing below."
+        yield Paragraph([Strong("This run is not as expected."), missing * bool(run.errors)])
+        yield Bullets([[without_folder(problem)] for problem in run.problems])
+    if headlines := findings.headlines(asked):
+        yield Bullets([[Strong(sentence), " ", *typeset(gist)] for sentence, gist, _ in headlines])
+    if not run.results:
+        return
+    for sentence, groups in findings.findings(run):
+        yield Paragraph([sentence])
+        if not any(wording.is_shipped(result) for group in groups for result in group.results):
+            yield Bullets([[f"{g.heading}: ", *listed(r.id for r in g.results)] for g in groups])
+    yield Paragraph([Strong("What this run checked."), _MARKS])
+    yield Bullets(levels.meanings(run))
+
+
+def _about_the_paper(asked: Mapping[str, Result], known: Mapping[str, Result]) -> Iterator[Block]:
+    def has(id: str, verdicts: Sequence[Verdict], among: Mapping[str, Result] = asked) -> bool:
+        return id in among and among[id].word in verdicts
+
+    yield from _model()
+    if has("theorem-3.2.6", [Verdict.REFUTED]):
+        yield Heading(2, ["A counterexample to Theorem 3.2.6"])
+        yield from tent_section()
+    yield from _errata(errata.paper_statements(asked.values()), known)
+    if has("theorem-3.1.3", HOLDS):
+        yield Heading(2, ["A proof of Theorem 3.1.3"])
+        yield from authored(PROOF)
+    ours = {id: result for id, result in known.items() if wording.is_shipped(result)}
+    if boundary := [ours[id] for id in _BOUNDARY if id in ours]:
+        yield Heading(2, ["The true boundary"])
+        if has("theorem-C", HOLDS, ours) and has("theorem-D", HOLDS, ours):
+            yield from authored(_DICHOTOMY)
+        yield Paragraph(["The lettered theorems are ours, not the paper's."])
+        for result in boundary:
+            yield from entry(result, known)
+    counted = wording.counted(list(asked.values()))
+    if rest := [r for r in counted if r.origin != "paper" and r.id not in _BOUNDARY]:
+        yield Heading(2, ["Further results, not in the paper"])
+        if len(rest) < len(counted):
+            yield Bullets([_in_one_line(result) for result in rest])
+        else:  # Nothing else was asked for.
+            yield from (block for result in rest for block in entry(result, known))
+
+
+def _model() -> Iterator[Block]:
+    yield Heading(2, ["The model, as we read it"])
+    yield Paragraph(typeset(errata.model()))
+    yield Paragraph(["The paper leaves the following open, and a revision should settle it."])
+    yield Bullets(
+        [
+            [Strong(f"{r.location}."), *typeset(f" {r.paper} {r.reading} {r.reason}")]
+            for r in errata.readings()
+        ]
+    )
+
+
+def _errata(statements: Sequence[Result], known: Mapping[str, Result]) -> Iterator[Block]:
+    sound = [r for r in statements if r.word in HOLDS and not r.problem]
+    if statements:
+        yield Heading(2, ["Errata, in the paper's order"])
+    for result in statements:
+        if result.word not in HOLDS or result.problem:
+            yield from entry(result, known, with_idea=False)
+    if points := errata.smaller_points({result.id for result in statements}):
+        yield Heading(3, ["Smaller points"])
+        yield Aside(["These change no statement, and no machine checks them."])
+        yield Bullets(
+            [[Strong(f"{p.location}."), *typeset(f" {p.problem} {p.correction}")] for p in points]
+        )
+    if sound:
+        yield Heading(3, ["What needs no change"])
+        yield Bullets([_in_one_line(result) for result in sound])
+
+
+def _in_one_line(result: Result) -> list[Span]:
+    return [*heading(result), ". ", *levels.status(result)]
+
+
+def _sections(results: Sequence[Result], known: Mapping[str, Result]) -> Iterator[Block]:
+    for title, members in wording.sections(results).items():
+        yield Heading(2, [title])
+        for result in members:
+            yield from entry(result, known)

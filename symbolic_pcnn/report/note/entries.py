@@ -1,0 +1,87 @@
+"""One claim, as an entry of the note."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+import sympy as sp
+
+from symbolic_pcnn.prover.abbreviations import definitions
+from symbolic_pcnn.prover.steps import Step
+from symbolic_pcnn.prover.verdicts import Result
+from symbolic_pcnn.report import findings, wording
+from symbolic_pcnn.report.note import levels, prose
+from symbolic_pcnn.report.note.blocks import (
+    Aside,
+    Block,
+    Formulas,
+    Heading,
+    Paragraph,
+    Span,
+    Strong,
+)
+
+
+def entry(result: Result, known: Mapping[str, Result], with_idea: bool = True) -> Iterator[Block]:
+    """The paper's claims tell their witness in words. A user's show it as their script gave it."""
+    is_ours = wording.is_shipped(result)
+    yield Heading(3, heading(result))
+    repair = [" Repair: ", *levels.status(known[name])] if (name := result.repair) in known else []
+    yield Aside([*levels.status(result), *repair])
+    yield from _passage("Claim.", result.statement, result)
+    if not is_ours or result.statement.endswith(":"):
+        yield from _formulas("" if is_ours else "in symbols (not checked)", result.display)
+        yield from _inference(result, "claim", result.formula)
+    if result.reason and not (is_ours and result.as_expected):
+        yield Paragraph([Strong("Reason."), f" {without_folder(result.reason)}."])
+    if with_idea:
+        yield from _passage("Idea.", result.idea, result)
+    for step in () if is_ours else findings.witnesses(result):
+        yield from _witness(step, result)
+    for label, text in findings.remarks(result):
+        yield from _passage(label, text, result)
+
+
+def heading(result: Result) -> list[Span]:
+    parts = filter(None, [findings.place(result), result.title])
+    return words(": ".join(parts) or result.id, result)
+
+
+def words(text: str, owner: Result) -> list[Span]:
+    return prose.typeset(text) if wording.is_shipped(owner) else [text]
+
+
+def without_folder(message: str) -> str:
+    """A note is sent to others, who have no use for the working folder's name."""
+    return message.replace(f"{Path.cwd()}{os.sep}", "")
+
+
+def _passage(label: str, text: str, owner: Result) -> Iterator[Block]:
+    for number, paragraph in enumerate(filter(None, text.split("\n\n"))):
+        yield Paragraph([*([] if number else [Strong(label), " "]), *words(paragraph, owner)])
+
+
+def _witness(step: Step, owner: Result) -> Iterator[Block]:
+    yield from _passage("Proposed witness." if owner.is_outline else "Witness.", step.text, owner)
+    yield from _formulas("at", step.witness_equations)
+    if not owner.formula:
+        yield from _inference(step, "yet", step.shows, step.meets)
+
+
+def _inference(
+    owner: Step | Result, verb: str, goals: Sequence[sp.Basic], meets: Sequence[sp.Basic] = ()
+) -> Iterator[Block]:
+    if goals:
+        used = definitions([*meets, *owner.given, *goals])
+        yield from _formulas("meets", meets)
+        for kind, symbols in wording.variables_by_kind(owner).items():
+            yield Formulas(f"for all {kind}", symbols)
+        yield from _formulas("given", owner.given)
+        yield from _formulas(verb, goals)
+        yield from _formulas("where", [function.equation() for function in used])
+
+
+def _formulas(label: str, formulas: Sequence[sp.Basic]) -> list[Block]:
+    return [Formulas(label, formulas)] if formulas else []
