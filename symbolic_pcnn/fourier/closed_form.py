@@ -12,14 +12,13 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache, cached_property, partial
 from itertools import pairwise
 
 import sympy as sp
 
-from symbolic_pcnn.fourier.constants import bounds, floor, settled
-from symbolic_pcnn.fourier.pieces import point_inside
+from symbolic_pcnn.fourier.constants import Span, bounds, floor, point_inside, settled
 from symbolic_pcnn.fourier.waves import (
     HALF,
     ONE,
@@ -30,7 +29,8 @@ from symbolic_pcnn.fourier.waves import (
     Wave,
     times,
 )
-from symbolic_pcnn.fourier.zeros import Span, inside
+from symbolic_pcnn.fourier.zeros import inside
+from symbolic_pcnn.symbolic.numbers import to_sympy
 
 _MAX_DIRECT_SHIFTS = 12
 # SymPy takes seconds to factor a formula that is larger in any of these ways.
@@ -42,9 +42,22 @@ Pole = tuple[Rate, int]  # ρ and j + 1
 
 
 class ClosedForm:
-    def __init__(self, pieces: Iterable[tuple[Span, Wave]]) -> None:
+    """The pieces lie in [0, 1]. `start` is where that begins, in periods from the true origin."""
+
+    def __init__(self, pieces: Iterable[tuple[Span, Wave]], start: sp.Expr = ZERO) -> None:
+        self.start = start
         self.pieces = [(span, _with_whole_turns(wave)) for span, wave in pieces]
         self._rates = {shape.rate for _, wave in self.pieces for shape, _ in wave.terms}
+
+    @classmethod
+    def over_period(cls, pieces: Sequence[tuple[Span, Wave]]) -> ClosedForm:
+        """From pieces that fill an interval of any length."""
+        lo, hi = pieces[0][0][0], pieces[-1][0][1]
+        if (lo, hi) == (0, 1):
+            return cls(pieces)
+        cuts = [ZERO, *(times(a - lo, 1 / (hi - lo)) for (a, _), _ in pieces[1:]), ONE]
+        waves = (wave.shifted(lo).stretched(hi - lo) for _, wave in pieces)
+        return cls(zip(pairwise(cuts), waves, strict=True), lo / (hi - lo))
 
     @cached_property
     def jumps(self) -> dict[Pole, dict[sp.Expr, Wave]]:
@@ -85,20 +98,18 @@ class ClosedForm:
         return Wave.total(terms)
 
     def coefficient(self, m: int) -> sp.Expr:
-        real, imaginary = self.value(m).parts()
+        real, imaginary = self.value(m).scaled(ONE, -m * self.start).parts()
         return settled(real) + sp.I * (settled(imaginary) if m else 0)
 
     def formula(self, m: sp.Symbol) -> sp.Expr:
         """The coefficient at an integer symbol, with the resonant frequencies apart."""
-        terms, shifts = [], {x: sp.Dummy() for at in self.jumps.values() for x in at}
+        places = {x: _within_turn(x + self.start) for at in self.jumps.values() for x in at}
+        terms, shifts = [], {x: sp.Dummy() for x in places.values()}
         for (rate, order), at in self.jumps.items():
-            parts = ((shifts[x] if x else ONE, *jump.parts()) for x, jump in at.items())
+            parts = ((shifts[places[x]] if places[x] else ONE, *at[x].parts()) for x in at)
             top = sp.Add(*((a + sp.I * b) * shift for shift, a, b in parts))
             terms.append(top / (rate.growth + 2 * sp.pi * sp.I * (rate.turns - m)) ** order)
-        phases = {
-            shift: (-1) ** m if x == HALF else sp.exp(-2 * sp.pi * sp.I * x * m)
-            for x, shift in shifts.items()
-        }
+        phases = {shift: phase_factor(x, m) for x, shift in shifts.items()}
         general = sp.Add(*terms)
         if len(shifts) <= _MAX_FACTORED_PLACES and len(terms) <= _MAX_FACTORED_POLES:
             general = _factored(general)
@@ -136,13 +147,23 @@ class ClosedForm:
         shifted_sum = cache(partial(_shifted_sum, step))
         total = []
         for span in pairwise([ZERO, *inside(offsets, (ZERO, step)), step]):
-            t = point_inside(span)
+            t = to_sympy(point_inside(span))
             shifts = Wave.total(
                 shifted_sum(wave, range(-floor((t - lo) * q), -floor((t - hi) * q)))
                 for (lo, hi), wave in self.pieces
             )
             total.append(_integral_of_square(span, shifts) * step)
         return sp.Add(*total)
+
+
+def phase_factor(turns: sp.Expr, m: sp.Expr) -> sp.Expr:
+    """exp(-2πi·m·turns), for an integer m."""
+    turns = _within_turn(turns)
+    return (-1) ** m if turns == HALF else sp.exp(-2 * sp.pi * sp.I * turns * m)
+
+
+def _within_turn(turns: sp.Expr) -> sp.Expr:
+    return turns % 1 if turns.is_Rational else turns
 
 
 def _integral_of_square(span: Span, wave: Wave) -> sp.Expr:

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from functools import lru_cache
+from functools import lru_cache, reduce
+from operator import add, mul
 from typing import Any
 
 import sympy as sp
-from flint import arb, fmpq, fmpz_poly
+from flint import acb, arb, ctx, fmpq, fmpz_poly
 
 from symbolic_pcnn.enclosures.balls import ball_value
+from symbolic_pcnn.enclosures.cells import split_point
 from symbolic_pcnn.errors import UndecidedError
 from symbolic_pcnn.exact import ball_bounds, excerpt, to_fmpq
 from symbolic_pcnn.precision import precision
@@ -31,6 +33,9 @@ QUOTIENTS = {
 }
 
 
+Span = tuple[sp.Expr, sp.Expr]
+
+
 class Enclosed(sp.Expr):
     """A real number with no formula that Arb could follow, which encloses itself."""
 
@@ -48,8 +53,23 @@ def enclose(constant: sp.Expr, bits: int) -> arb:
     with precision(bits):
         if constant.is_Rational:
             return arb(to_fmpq(constant))
+        if constant.is_Add or constant.is_Mul:
+            return reduce(
+                add if constant.is_Add else mul, (enclose(x, bits) for x in constant.args)
+            )
         atoms = list(constant.atoms(sp.CRootOf, Enclosed))
         return ball_value(to_term(constant, atoms), *(_atom_ball(atom, bits) for atom in atoms))
+
+
+def complex_ball(value: sp.Expr) -> acb:
+    """A ball around a complex constant, at the current precision."""
+    if value.is_Add or value.is_Mul:
+        return reduce(add if value.is_Add else mul, map(complex_ball, value.args))
+    if value.is_Pow and (value.base == -1 or value.has(sp.I)):
+        return complex_ball(value.base) ** complex_ball(value.exp)
+    if isinstance(value, sp.exp):
+        return complex_ball(value.args[0]).exp()
+    return acb(0, 1) if value is sp.I else acb(enclose(value, ctx.prec))
 
 
 def _atom_ball(atom: sp.Expr, bits: int) -> arb:
@@ -104,6 +124,14 @@ def known_sign(constant: sp.Expr) -> int | None:
     return None
 
 
+def is_nonzero(value: sp.Expr, name: str) -> bool:
+    """Whether x + I·y is not zero, with proof either way."""
+    signs = [known_sign(part) for part in real_and_imaginary(value)]
+    if None in signs and not any(signs):
+        raise UndecidedError(f"{name} is very small, but nothing here proves that it is zero")
+    return any(signs)
+
+
 def sign(constant: sp.Expr) -> int:
     found = known_sign(constant)
     if found is None:
@@ -131,6 +159,20 @@ def floor(constant: sp.Expr) -> int:
     if hi - lo > 1:
         raise UndecidedError(f"cannot round {excerpt(expr_text(constant))}")
     return hi if lo == hi or sign(constant - hi) >= 0 else lo
+
+
+def point_inside(span: Span) -> fmpq:
+    """A simple fraction in the middle half of the span."""
+    for bits in (128, 4096, MAX_SIGN_BITS):
+        lo, hi = bounds(span[0], bits)[1], bounds(span[1], bits)[0]
+        if lo < hi:
+            return split_point(lo, hi)
+    raise UndecidedError("two breakpoints are too close to tell apart")
+
+
+def place_text(place: sp.Expr) -> str:
+    is_short = place.is_Rational and place.q < 10**12
+    return str(place) if is_short else enclose(place, 128).mid().str(12, radius=False)
 
 
 def _vanishes(constant: sp.Expr) -> bool:

@@ -4,11 +4,16 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from flint import arb, fmpq
+import sympy as sp
+from flint import arb, ctx, fmpq
 
 from symbolic_pcnn.enclosures.balls import taylor_coefficients
 from symbolic_pcnn.enclosures.cells import Cell
 from symbolic_pcnn.enclosures.intervals import RANGES, Interval, is_finite
+from symbolic_pcnn.fourier.constants import bounds
+from symbolic_pcnn.fourier.normal import Normalizer
+from symbolic_pcnn.fourier.signs import rebuilt, resolved
+from symbolic_pcnn.symbolic.border import to_term
 from symbolic_pcnn.terms.term import Term, apply
 
 _MAX_ZERO_ORDER = 12
@@ -28,30 +33,46 @@ class Germ(NamedTuple):
 
 
 class End:
-    def __init__(self, width: fmpq) -> None:
-        self._cell = Cell([(_ZERO, width)])
+    """The points place + way·h, for h in (0, width). The width is less than 1."""
+
+    def __init__(self, place: sp.Expr, way: int, width: fmpq) -> None:
+        lo, hi = bounds(place, ctx.prec)
+        self._cell = Cell([(lo, hi + width) if way > 0 else (lo - width, hi)])
+        self._way, self._width, self._forms = way, width, Normalizer()
+        # No term can hold the root of a polynomial, so nothing is known to vanish there.
+        self._place = None if place.has(sp.CRootOf) else self._forms.of(to_term(place, []))
         self._germs: dict[Term, Germ] = {}
+        self._branches: dict[Term, Term | None] = {}
 
-    def germ(self, term: Term) -> Germ:
-        term = self._cell.branch(term)
-        if term not in self._germs:
-            germ = self._analytic(term) or self._composed(term)
-            self._germs[term] = germ if germ.is_bounded else Germ(_ZERO, self._cell.range(term))
-        return self._germs[term]
+    def branch(self, term: Term) -> Term | None:
+        """An equal term with fewer switches. None unless the term is proved to be defined."""
+        if term not in self._branches:
+            found = self._resolved(term)
+            self._branches[term] = found or (None if self._cell.fault(term) else term)
+        return self._branches[term]
 
-    def is_defined(self, term: Term) -> bool:
-        """Whether the term is proved to have a real value for all h in (0, width)."""
-        if self._cell.fault(term) is None:
-            return True
-        if term.has_switch or not term.args:
-            return False
-        signs = self.germ(term.args[0]).factor.signs()
-        holds = {
-            "pow": term.op == "pow" and (term.value >= 0 or 0 not in signs),
-            "asin": False,
-            **dict.fromkeys(("power", "log", "xlogx"), signs == {1}),
-        }
-        return holds.get(term.op, True) and all(map(self.is_defined, term.args))
+    def germ(self, branch: Term) -> Germ:
+        if branch not in self._germs:
+            germ = self._analytic(branch) or self._composed(branch)
+            plain = Germ(_ZERO, self._cell.range(branch))
+            self._germs[branch] = germ if germ.is_bounded else plain
+        return self._germs[branch]
+
+    def _resolved(self, term: Term) -> Term | None:
+        if term.op == "where":
+            test = self.branch(term.args[0])
+            sign = None if test is None else self._sign(test)
+            return None if sign is None else self.branch(term.args[2 + sign])
+        args = [arg for arg in map(self.branch, term.args) if arg is not None]
+        if len(args) < len(term.args):
+            return None
+        return resolved(rebuilt(term, args), self._sign, self._cell.centre[0])
+
+    def _sign(self, branch: Term) -> int | None:
+        signs = self.germ(branch).factor.signs()
+        if len(signs) == 1:
+            return signs.pop()
+        return None if self._forms.of(branch) else 0
 
     def _analytic(self, term: Term) -> Germ | None:
         """Taylor's theorem, from the first derivative that is not exactly zero at the end."""
@@ -59,13 +80,19 @@ class End:
         if series is None:
             return None
         order, derivative = 0, term
-        while order < _MAX_ZERO_ORDER and Cell.at(_ZERO).signs(derivative) == {0}:
+        while order < _MAX_ZERO_ORDER and series[order].contains(0) and self._vanishes(derivative):
             order, derivative = order + 1, derivative.derivative()
-        return Germ(fmpq(order), Interval(series[order].lower(), series[order].upper()))
+        factor = series[order] * self._way**order
+        return Germ(fmpq(order), Interval(factor.lower(), factor.upper()))
+
+    def _vanishes(self, term: Term) -> bool:
+        return self._place is not None and not self._forms.of(term, [self._place])
 
     def _composed(self, term: Term) -> Germ:
         if term.op == "xlogx":
             return self.germ(term.args[0] * apply("log", term.args[0]))
+        if term.op == "where":
+            return Germ(_ZERO, self._cell.range(term))
         germs = [self.germ(arg) for arg in term.args]
         factors = [germ.factor for germ in germs]
         if term.op == "mul":
@@ -75,8 +102,6 @@ class End:
             return Germ(order, RANGES["add"](*(self._lowered(germ, order) for germ in germs)))
         if term.op == "pow":
             return Germ(germs[0].order * term.value, RANGES["pow"](factors[0], term.value))
-        if term.op == "abs":
-            return Germ(germs[0].order, RANGES["abs"](factors[0]))
         if term.op == "power" and term.args[1].op == "number":
             return Germ(germs[0].order * term.args[1].value, RANGES["power"](*factors))
         if term.op == "log" and germs[0].order:
@@ -92,5 +117,5 @@ class End:
         """The factor that goes with a lower order."""
         if order == germ.order:
             return germ.factor
-        reach = arb(self._cell.sides[0].hi) ** arb(germ.order - order)
+        reach = arb(self._width) ** arb(germ.order - order)
         return RANGES["mul"](germ.factor, Interval(_ZERO, reach.upper()))

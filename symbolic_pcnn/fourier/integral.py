@@ -10,7 +10,10 @@ from mpmath.libmp import from_man_exp
 from sympy.core.evalf import evalf_table, scaled_zero
 
 from symbolic_pcnn.fourier.constants import Enclosed, sharp_ball
+from symbolic_pcnn.fourier.periodic import PeriodicFunction, as_periodic
 from symbolic_pcnn.fourier.quadrature import arms_of, fourier_integral
+from symbolic_pcnn.precision import precision
+from symbolic_pcnn.symbolic.expressions import expr_at
 
 # How far below 1 a value is followed before it is reported as a bound. Cusps cost far more.
 MAX_EXTRA_BITS = 2048
@@ -18,7 +21,9 @@ MAX_EXTRA_BITS_AT_CUSPS = 128
 
 
 class CertifiedIntegral(Enclosed):
-    """∫₀¹ f(t)·cos(2πmt - πk/2) dt, for the arguments (Lambda(t, f), m, k) with k = 0 or 1.
+    """∫ f(t)·cos(2πm(t - a)/(b - a) - πk/2) dt over the period [a, b] of f, as f was written.
+
+    The arguments are (f, m, k), with k = 0 or 1.
 
     `evalf` gives digits that Arb has certified. Where it finds none, as for a value that is
     zero, the result is a bound on the size in SymPy's own notation, such as `0.e-60`.
@@ -27,25 +32,27 @@ class CertifiedIntegral(Enclosed):
     is_commutative = True
     is_real = True
 
-    def __new__(cls, function: sp.Lambda, m: sp.Expr, is_sine: sp.Integer) -> sp.Expr:
+    def __new__(cls, function: PeriodicFunction, m: sp.Expr, is_sine: sp.Integer) -> sp.Expr:
+        function = as_periodic(function)
         return sp.S.Zero if is_sine and m == 0 else super().__new__(cls, function, m, is_sine)
 
     @property
     def is_number(self) -> bool:
         return not self.free_symbols
 
+    @precision(64)
     def ball(self, bits: int) -> arb:
         function, m, is_sine = self.args
         # Rounding up lets nearby requests share one integration.
-        value = fourier_integral(function.expr, *function.variables, int(m), -(-bits // 64) * 64)
+        value = fourier_integral(function, int(m), -(-bits // 64) * 64)
         return value.imag.neg(exact=True) if is_sine else value.real
 
+    @precision(64)
     def extra_bits(self) -> int:
-        function = self.args[0]
-        arms = arms_of(function.expr, *function.variables)
-        is_rough = any(arm.germ or arm.term.has_switch for arm in arms)
+        is_rough = any(not arm.is_smooth or arm.branch.has_switch for arm in arms_of(self.args[0]))
         return MAX_EXTRA_BITS_AT_CUSPS if is_rough else MAX_EXTRA_BITS
 
+    @precision(64)
     def _evalf_with_accuracy(self, bits: int, _options: Any) -> tuple[Any, None, int, None]:
         if not self.args[1].is_Integer:
             raise NotImplementedError  # SymPy then leaves the expression as it is.
@@ -73,10 +80,14 @@ class CertifiedIntegral(Enclosed):
     def _eval_simplify(self, **_options: Any) -> sp.Expr:
         return self
 
-    def _integrand(self) -> tuple[sp.Expr, tuple[sp.Expr, int, int]]:
+    @precision(64)
+    def _integrand(self) -> tuple[sp.Expr, tuple[sp.Expr, sp.Expr, sp.Expr]]:
+        """To be shown, never to be computed with."""
         function, m, is_sine = self.args
-        (t,) = function.variables
-        return function.expr * (sp.sin if is_sine else sp.cos)(2 * sp.pi * m * t), (t, 0, 1)
+        is_taken = any(symbol.name == function.name for symbol in m.free_symbols)
+        t, (lo, hi) = sp.Symbol(function.name + "_" * is_taken, real=True), function.span
+        wave = (sp.sin if is_sine else sp.cos)(2 * sp.pi * m * (t - lo) / (hi - lo))
+        return expr_at(function.formula, {function.name: t}) * wave, (t, lo, hi)
 
     def _sympystr(self, printer: Any) -> str:
         return f"CertifiedIntegral({', '.join(map(printer._print, self._integrand()))})"

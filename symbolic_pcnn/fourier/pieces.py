@@ -1,233 +1,130 @@
-"""Cuts [0, 1) at a formula's kinks, jumps and poles, as far as they can be located exactly.
+"""Cuts an interval at a term's kinks, jumps and poles.
 
-Single points do not matter to an integral, so pieces are open. Where a place has no closed form,
-its switch stays in the piece's formula.
+SymPy only proposes the places. Arb then proves, on the term as written, which branch holds
+between them. A place that SymPy has lost or misplaced leaves its piece unproved, never wrong.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
 import sympy as sp
-from flint import arb
+from flint import fmpq
 
-from symbolic_pcnn.enclosures.cells import Cell, split_point
-from symbolic_pcnn.errors import DomainError, UndecidedError
-from symbolic_pcnn.exact import to_fmpq
-from symbolic_pcnn.fourier import constants
-from symbolic_pcnn.fourier.constants import bounds, sign
-from symbolic_pcnn.fourier.squares import as_square
-from symbolic_pcnn.fourier.waves import NoWave
-from symbolic_pcnn.fourier.zeros import (
-    Span,
-    inside,
-    integers_met,
-    require_few,
-    sign_changes,
-)
+from symbolic_pcnn.errors import UndecidedError
+from symbolic_pcnn.fourier.constants import Span, bounds
+from symbolic_pcnn.fourier.proposals import proposed_cuts, proposed_steps
+from symbolic_pcnn.fourier.signs import plain_sign, rebuilt, resolved, sign_on, tests_of
+from symbolic_pcnn.fourier.zeros import inside, require_few
 from symbolic_pcnn.precision import precision
-from symbolic_pcnn.symbolic.border import to_term
-from symbolic_pcnn.symbolic.numbers import to_sympy
+from symbolic_pcnn.terms.term import Term
 
-_SWITCHES = (sp.Abs, sp.sign, sp.Heaviside, sp.Max, sp.Min, sp.floor, sp.Piecewise)
-_BY_FLOOR: dict[type, Callable[..., sp.Expr]] = {
-    sp.ceiling: lambda x: -sp.floor(-x, evaluate=False),
-    sp.frac: lambda x: x - sp.floor(x, evaluate=False),
-    sp.Mod: lambda x, y: x - y * sp.floor(x / y, evaluate=False),
-}
-_SINGULAR_WHERE_ZERO = {
-    **dict.fromkeys((sp.log, sp.acot, sp.coth, sp.csch, sp.acsch), lambda x: x),
-    **dict.fromkeys((sp.asin, sp.acos, sp.atanh), lambda x: (1 - x) * (1 + x)),
-    **dict.fromkeys((sp.tan, sp.sec), sp.cos),
-    **dict.fromkeys((sp.cot, sp.csc), sp.sin),
-}
+_MAX_MARGIN_BITS = 1 << 17
 
 
-class Piece(NamedTuple):
+class Portion(NamedTuple):
+    """On the span, less a margin at each end, the term has the values and domain of `branch`."""
+
     span: Span
-    formula: sp.Expr
+    branch: Term
+    is_analytic: bool  # Proved there, and so defined. Otherwise switches may remain.
 
 
-def pieces_of(expr: sp.Expr, t: sp.Symbol) -> list[Piece]:
+class _TooNarrow(Exception):
+    pass
+
+
+@lru_cache(maxsize=256)
+def pieces_of(term: Term, span: Span, bits: int) -> list[Portion]:
+    """The margins are at most 2^-bits, and at most the square of any piece's length.
+
+    >>> from symbolic_pcnn import Profile
+    >>> [piece.span for piece in pieces_of(Profile("min(t, 1 - t)").term, (sp.S(0), sp.S(1)), 512)]
+    [(0, 1/2), (1/2, 1)]
     """
-    >>> t = sp.Symbol("t", real=True)
-    >>> [tuple(piece) for piece in pieces_of(sp.Min(t, 1 - t), t)]
-    [((0, 1/2), t), ((1/2, 1), 1 - t)]
-    """
-    pieces = _Cutter(t).cut(expr, (sp.S.Zero, sp.S.One))
-    for span, formula in pieces:
-        if formula.has(sp.nan, sp.zoo, sp.I):
-            lo, hi = map(place_text, span)
-            raise DomainError(f"the profile has no real value between {t} = {lo} and {hi}")
-    return pieces
-
-
-def place_text(place: sp.Expr) -> str:
-    is_short = place.is_Rational and place.q < 10**12
-    return str(place) if is_short else arb(bounds(place)[0]).str(12, radius=False)
-
-
-def point_inside(span: Span) -> sp.Rational:
-    """A simple fraction in the middle of the span."""
-    for bits in (128, 4096):
-        lo, hi = bounds(span[0], bits)[1], bounds(span[1], bits)[0]
-        if lo < hi:
-            return to_sympy(split_point(lo, hi))
-    raise UndecidedError("two breakpoints are too close to tell apart")
+    while True:
+        try:
+            with precision(bits + 128):
+                return _Cutter(bits).cut(term, span)
+        except _TooNarrow:
+            if (bits := 2 * bits) > _MAX_MARGIN_BITS:
+                raise UndecidedError("two breakpoints are too close to tell apart") from None
 
 
 class _Cutter:
-    def __init__(self, t: sp.Symbol) -> None:
-        self.t = t
+    def __init__(self, bits: int) -> None:
+        self._bits = bits
+        self._done: dict[tuple[Term, Span], list[Portion]] = {}
+        self._cores: dict[Span, tuple[fmpq, fmpq]] = {}
 
-    def cut(self, expr: sp.Expr, span: Span) -> list[Piece]:
-        if expr == self.t or not (expr.has(self.t) or isinstance(expr, sp.sign)):
-            return [Piece(span, expr)]
-        if expr.func in _BY_FLOOR:
-            return self.cut(_BY_FLOOR[expr.func](*expr.args), span)
-        if (unwound := _unwound(expr)) is not None:
-            return self.cut(unwound, span)
-        if isinstance(expr, sp.Piecewise):
-            return self._or_whole(lambda: self._branches(expr, span), span, expr)
-        pieces: list[Piece] = []
-        for part, args in self._cut_together(expr.args, span):
-            pieces += self._apply(expr.func, args, part)
-            require_few(len(pieces))
-        return pieces
+    def cut(self, term: Term, span: Span) -> list[Portion]:
+        if (term, span) not in self._done:
+            pieces: list[Portion] = []
+            for part, args, is_analytic in self._arguments(term, span):
+                if not is_analytic:
+                    pieces.append(Portion(part, rebuilt(term, args), False))
+                elif term.op == "where":
+                    pieces += self._chosen(term, args[0], part)
+                else:
+                    pieces += self._applied(rebuilt(term, args), part)
+                require_few(len(pieces))
+            self._done[term, span] = pieces
+        return self._done[term, span]
 
-    def _cut_together(self, exprs: tuple, span: Span) -> list[tuple[Span, tuple]]:
-        found: list[tuple[Span, tuple]] = [(span, ())]
-        for expr in exprs:
-            found = [(s, (*done, f)) for part, done in found for s, f in self.cut(expr, part)]
-            require_few(len(found))
+    def _arguments(self, term: Term, span: Span) -> list[tuple[Span, list[Term], bool]]:
+        """Cuts all the arguments together, but for the branches that a test guards."""
+        count = 1 if term.op == "where" else len(term.args)
+        found = [(span, list(term.args), True)]
+        for k in range(count):
+            coarse, found = found, []
+            for whole, args, were_analytic in coarse:
+                for part, branch, is_analytic in self.cut(args[k], whole):
+                    changed = [*args[:k], branch, *args[k + 1 :]]
+                    found.append((part, changed, were_analytic and is_analytic))
+                require_few(len(found))
         return found
 
-    def _or_whole(
-        self, cut: Callable[[], Iterator[Piece]], span: Span, expr: sp.Expr
-    ) -> list[Piece]:
-        try:
-            return list(cut())
-        except UndecidedError:
-            return [Piece(span, expr)]
-
-    def _apply(self, function: type, args: tuple, span: Span) -> list[Piece]:
-        if any(arg.has(sp.nan, sp.zoo, sp.I) for arg in args):
-            return [Piece(span, sp.nan)]
-        if function in _SWITCHES:
-            whole = function(*args, evaluate=False)
-            return self._or_whole(lambda: self._switch(function, args, span), span, whole)
-        if function is sp.log or (function is sp.Pow and not args[1].is_Integer):
-            args = (_squares_shown(args[0], self.t), *args[1:])  # sqrt(x²) then becomes |x|.
-        whole = function(*args)
-        if function is sp.Pow and not (args[1].is_Integer and args[1] >= 0):
-            if whole.has(sp.Abs) and not args[0].has(sp.Abs):
-                return self.cut(whole, span)
-            test = args[0]
-        else:
-            test = _SINGULAR_WHERE_ZERO.get(function, lambda *_: sp.S.One)(*args)
-        return self._or_whole(
-            lambda: (Piece(s, whole) for s in self._spans(test, span)), span, whole
-        )
-
-    def _switch(self, function: type, args: tuple, span: Span) -> Iterator[Piece]:
-        x = args[0]
-        if function is sp.floor:
-            levels = [x - n for n in integers_met(self._smooth(x), self.t, span)]
-            points = inside(
-                (p for level in levels for p in sign_changes(level, self.t, span)), span
-            )
-            for part in pairwise([span[0], *points, span[1]]):
-                yield Piece(part, sp.Integer(constants.floor(self._sample(x, part))))
-        elif function in (sp.Max, sp.Min):
-            best, way = [Piece(span, x)], 1 if function is sp.Max else -1
-            for rival in args[1:]:
-                best = _joined(
-                    Piece(part, rival if side == way else leader)
-                    for whole, leader in best
-                    for part, side in self._signs(rival - leader, whole)
-                )
-            yield from best
-        else:
-            for part, side in self._signs(x, span):
-                value = side * x if function is sp.Abs else function(side, *args[1:])
-                yield Piece(part, value)
-
-    def _branches(self, expr: sp.Piecewise, span: Span) -> Iterator[Piece]:
-        pending = [(span, 0)]  # Each span with the first branch that may hold there.
-        branches = (*expr.args, (sp.nan, sp.true))
-        while pending:
-            part, index = pending.pop()
-            value, condition = branches[index]
-            cases = self._truths(condition, part)
-            if len(cases) > 1:
-                pending += [(case, index) for case, _ in reversed(cases)]
-            elif cases[0][1] is sp.true:
-                yield from self.cut(value, part)
+    def _chosen(self, where: Term, test: Term, span: Span) -> Iterator[Portion]:
+        for part in self._parts([test], span):
+            sign = sign_on(test, *self._core(part))
+            if sign is None:
+                yield Portion(part, rebuilt(where, [test, *where.args[1:]]), False)
             else:
-                pending.append((part, index + 1))
+                yield from self.cut(where.args[2 + sign], part)
 
-    def _truths(self, condition: sp.Basic, span: Span) -> list[tuple[Span, sp.Basic]]:
-        relations = list(sp.ordered(condition.atoms(sp.Rel)))
-        tests = tuple(sp.sign(r.lhs - r.rhs, evaluate=False) for r in relations)
-        cases = []
-        for part, sides in self._cut_together(tests, span):
-            if not all(side in (-1, 0, 1) for side in sides):
-                raise UndecidedError("a condition has no closed form")
-            truths = {r: r.func(side, 0) for r, side in zip(relations, sides, strict=True)}
-            cases.append((part, condition.xreplace(truths)))
-        return cases
+    def _applied(self, term: Term, span: Span) -> Iterator[Portion]:
+        if term.op == "floor" and not term.is_constant:
+            parts = _between(proposed_steps(term.args[0], span), span)
+        else:
+            parts = self._parts(tests_of(term), span)
+        for part in parts:
+            branch = self._resolved(term, *self._core(part))
+            yield Portion(part, branch or term, branch is not None)
 
-    def _smooth(self, expr: sp.Expr) -> sp.Expr:
-        if any(switch.has(self.t) for switch in expr.atoms(*_SWITCHES)):
-            raise UndecidedError("an inner switch has no closed form")
-        return expr
+    def _resolved(self, term: Term, lo: fmpq, hi: fmpq) -> Term | None:
+        return resolved(term, lambda test: sign_on(test, lo, hi), (lo + hi) / 2)
 
-    def _spans(self, expr: sp.Expr, span: Span) -> list[Span]:
-        return list(pairwise([span[0], *sign_changes(self._smooth(expr), self.t, span), span[1]]))
+    def _parts(self, tests: list[Term], span: Span) -> list[Span]:
+        doubtful = [t for t in tests if not t.is_constant and not plain_sign(t, *self._core(span))]
+        return _between([x for test in doubtful for x in proposed_cuts(test, span)], span)
 
-    def _signs(self, expr: sp.Expr, span: Span) -> list[tuple[Span, int]]:
-        return [(part, sign(self._sample(expr, part))) for part in self._spans(expr, span)]
-
-    def _sample(self, expr: sp.Expr, span: Span) -> sp.Expr:
-        point = point_inside(span)
-        with precision(128):
-            if Cell.at(to_fmpq(point)).fault(to_term(expr, [self.t])):
-                raise UndecidedError("the argument may be undefined")
-        return expr.xreplace({self.t: point})
+    def _core(self, span: Span) -> tuple[fmpq, fmpq]:
+        """The span less its margins, or a little more."""
+        if span not in self._cores:
+            lo, hi = bounds(span[0], self._bits + 64), bounds(span[1], self._bits + 64)
+            half = fmpq(1, 2 ** (self._bits + 1))
+            is_sharp = lo[1] - lo[0] < half and hi[1] - hi[0] < half
+            if not is_sharp or hi[0] - lo[1] < fmpq(1, 2 ** (self._bits // 2)):
+                raise _TooNarrow
+            self._cores[span] = lo[1] + half, hi[0] - half
+        return self._cores[span]
 
 
-def _unwound(expr: sp.Expr) -> sp.Expr | None:
-    """The triangle wave asin(sin x), the sawtooth atan(tan x) and their kin, written with floor."""
-    inner = expr.args[0]
-    is_triangle = expr.func in (sp.asin, sp.acos) and inner.func in (sp.sin, sp.cos)
-    if not (is_triangle or (expr.func is sp.atan and inner.func in (sp.tan, sp.cot))):
-        return None
-    x = inner.args[0] if inner.func in (sp.sin, sp.tan) else sp.pi / 2 - inner.args[0]
-    n = sp.floor(sp.expand_mul(x / sp.pi) + sp.S.Half, evaluate=False)
-    angle = (x - sp.pi * n) * (sp.Pow(-1, n, evaluate=False) if is_triangle else 1)
-    return sp.pi / 2 - angle if expr.func is sp.acos else angle
-
-
-def _squares_shown(expr: sp.Expr, t: sp.Symbol) -> sp.Expr:
-    """Writes t² - 2t + 1, 1 - cos t, 1 - sin² t and the like as squares."""
-    if not expr.is_Add or not expr.has(t):
-        return expr
-    if expr.is_polynomial(t):
-        is_small = all(abs(power.exp) < 9 for power in expr.atoms(sp.Pow))
-        return sp.factor(expr) if is_small and not expr.atoms(sp.Function) else expr
+def _between(places: list[sp.Expr], span: Span) -> list[Span]:
     try:
-        size, root = as_square(expr, t)
-    except (NoWave, UndecidedError):
-        return expr
-    return size * root**2
-
-
-def _joined(pieces: Iterator[Piece]) -> list[Piece]:
-    joined: list[Piece] = []
-    for piece in pieces:
-        if joined and joined[-1].formula == piece.formula and piece.formula.is_polynomial():
-            piece = Piece((joined.pop().span[0], piece.span[1]), piece.formula)
-        joined.append(piece)
-    return joined
+        return list(pairwise([span[0], *inside(places, span), span[1]]))
+    except UndecidedError:
+        return [span]

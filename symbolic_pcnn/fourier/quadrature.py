@@ -1,138 +1,122 @@
-"""Certified integrals over [0, 1] with Arb, for formulas that have no closed form here."""
+"""Certified integrals of a term as written, over its period."""
 
 from __future__ import annotations
 
-import operator
-from collections.abc import Callable
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import NamedTuple
 
 import sympy as sp
 from flint import acb, arb, fmpq
 
-from symbolic_pcnn.enclosures.balls import taylor_coefficients
+from symbolic_pcnn.enclosures.balls import ball_value, taylor_coefficients
 from symbolic_pcnn.enclosures.domain import require_defined
-from symbolic_pcnn.enclosures.intervals import RANGES, Interval, integer_power
-from symbolic_pcnn.errors import DomainError, InputError
-from symbolic_pcnn.exact import to_fmpq
-from symbolic_pcnn.fourier.constants import bounds, enclose
+from symbolic_pcnn.enclosures.intervals import Interval
+from symbolic_pcnn.errors import DomainError
+from symbolic_pcnn.fourier.constants import bounds, enclose, place_text, point_inside
 from symbolic_pcnn.fourier.ends import End, Germ
-from symbolic_pcnn.fourier.pieces import Piece, pieces_of, place_text, point_inside
+from symbolic_pcnn.fourier.holomorphic import evaluate
+from symbolic_pcnn.fourier.periodic import PeriodicFunction
+from symbolic_pcnn.fourier.pieces import Portion, pieces_of
 from symbolic_pcnn.precision import precision
-from symbolic_pcnn.symbolic.border import to_term
-from symbolic_pcnn.terms.term import Rules, Term, variable
+from symbolic_pcnn.terms.term import Term
 
 MAX_EVALUATIONS = 200_000  # For each half piece. More are allowed as the precision grows.
-_WIDTH_BITS = (16, 64, 256)
-_SETUP_BITS = 1024
+_WIDTH_BITS = (16, 64, 200)  # Of a piece's length. Even the last is wider than its margins.
 _LEAST_DECAY = fmpq(1, 4)  # Nearer to 1/h, an end is not approached far enough for every digit.
-_CENTRED = ("add", "sin", "cos")
-_TAYLOR_ORDERS = (1, 4)  # The second is for zeros of higher order, as of t - sin t.
-_NAN = acb("nan", "nan")
 
 
 class Arm(NamedTuple):
-    """Half a piece, as a function of the distance h from the piece's end."""
+    """Half a piece: the points end + way·h, from h = 0 up to `middle`."""
 
     end: sp.Expr
     way: int
-    length: sp.Expr
-    term: Term  # Of t if the end is smooth; otherwise of h, which keeps small distances exact.
-    germ: Germ | None = None
-    width: fmpq = fmpq(0)  # The germ holds for h below this.
+    middle: fmpq
+    branch: Term  # Equal to the term, outside the piece's margin.
+    is_smooth: bool  # The branch is analytic on the whole arm, with its end.
+    germ: Germ  # Of the term itself, so it holds in the margin too,
+    width: fmpq  # for h below this.
+
+    def skipped_bits(self, bits: int) -> int:
+        """Below 2^-skipped the germ stands for the integral, at a cost of about 2^-bits."""
+        return int((bits / max(self.germ.order + 1, _LEAST_DECAY)).ceil()) + 16
 
 
 @lru_cache(maxsize=256)
-def arms_of(expr: sp.Expr, t: sp.Symbol) -> list[Arm]:
-    """Raises DomainError unless the formula is real on all of [0, 1] but a few points."""
-    try:
-        return _arms(expr, t, lambda cut: not cut.has(sp.CRootOf))  # No term can hold such a root.
-    except DomainError as error:
-        try:  # At a cut such as acos(1/3), a term may fail to show that it is exactly zero.
-            return _arms(expr, t, lambda cut: cut.is_Rational)
-        except InputError:
-            raise error from None
+def arms_of(function: PeriodicFunction, margin_bits: int = 0) -> list[Arm]:
+    """Raises DomainError unless the term is real on the whole period but for a few points."""
+    bits = max(2 * function.bits, margin_bits)
+    pieces = pieces_of(function.term, function.span, bits)
+    with precision(2 * bits):
+        return [_arm(function, piece, way) for piece in pieces for way in (1, -1)]
 
 
-def _arms(expr: sp.Expr, t: sp.Symbol, is_kept: Callable[[sp.Expr], bool]) -> list[Arm]:
-    """Arb finds again the cuts that are not kept."""
-    pieces: list[Piece] = []
-    for piece in pieces_of(expr, t):
-        if not is_kept(piece.span[0]):
-            piece = Piece((pieces.pop().span[0], piece.span[1]), expr)
-        pieces.append(piece)
-    with precision(_SETUP_BITS):
-        return [_arm(piece, t, way) for piece in pieces for way in (1, -1)]
-
-
-def _arm(piece: Piece, t: sp.Symbol, way: int) -> Arm:
+def _arm(function: PeriodicFunction, piece: Portion, way: int) -> Arm:
     end, middle = piece.span[way < 0], point_inside(piece.span)
-    length, term = way * (middle - end), to_term(piece.formula, [t])
-    near = bounds(end)
-    require_defined(term, [t], [(to_fmpq(middle),) * 2])
-    if taylor_coefficients(term, Interval(*near).ball(), 2):
-        require_defined(term, [t], [_between(near[way < 0], to_fmpq(middle))])
-        return Arm(end, way, length, term)
-    local = to_term(piece.formula, {t: to_term(end, []) + variable(0) * way})
+    near = bounds(end, 4 * function.bits)
     for bits in _WIDTH_BITS:
-        width = bounds(length)[0] / 2**bits
-        edge = bounds(end, _SETUP_BITS)[way < 0] + way * width / 2
-        require_defined(term, [t], [_between(edge, to_fmpq(middle))])
-        behaviour = End(width)
-        germ = behaviour.germ(local)
-        if germ.is_bounded and behaviour.is_defined(local):
-            return Arm(end, way, length, local, germ, width)
+        width = min(abs(middle - near[0]), fmpq(1)) / 2**bits
+        if not piece.is_analytic:
+            edge = near[way < 0] + way * width / 2
+            for side in ((middle, middle), (min(edge, middle), max(edge, middle))):
+                require_defined(piece.branch, [function.name], [side])
+        behaviour = End(end, way, width)
+        branch = behaviour.branch(function.term)
+        if branch is not None and (germ := behaviour.germ(branch)).is_bounded:
+            series = taylor_coefficients(piece.branch, Interval(*near).ball(), 2)
+            return Arm(end, way, middle, piece.branch, bool(series), germ, width)
     raise DomainError(
-        f"the profile seems to be unbounded or undefined near {t} = {place_text(end)}"
+        f"the profile seems to be unbounded or undefined near {function.name} = {place_text(end)}"
     )
 
 
-def _between(a: fmpq, b: fmpq) -> tuple[fmpq, fmpq]:
-    return min(a, b), max(a, b)
-
-
-def require_square_integrable(expr: sp.Expr, t: sp.Symbol) -> None:
-    for arm in arms_of(expr, t):
-        if arm.germ and 2 * arm.germ.order <= -1:
+def require_square_integrable(function: PeriodicFunction) -> None:
+    for arm in arms_of(function):
+        if 2 * arm.germ.order <= -1:
             verb = "is not" if 0 not in arm.germ.factor.signs() else "does not seem to be"
-            place = place_text(arm.end)
-            raise DomainError(f"the profile {verb} square integrable near {t} = {place}")
+            place = f"{function.name} = {place_text(arm.end)}"
+            raise DomainError(f"the profile {verb} square integrable near {place}")
 
 
 @lru_cache(maxsize=1024)
-def fourier_integral(expr: sp.Expr, t: sp.Symbol, m: int, bits: int) -> acb:
-    """A ball around ∫₀¹ expr·exp(-2πimt) dt, aiming at a radius of 2^-bits or as many digits."""
+def fourier_integral(function: PeriodicFunction, m: int, bits: int) -> acb:
+    """A ball around ∫ φ·exp(-2πimu), where u runs from 0 to 1 over the period.
+
+    It aims at a radius of 2^-bits, or at as many digits.
+    """
+    # The margins, in which a branch is not proved, must lie within what the germs stand for.
+    margin_bits = max(arm.skipped_bits(bits) for arm in arms_of(function))
+    margin_bits = 0 if margin_bits <= 2 * function.bits else margin_bits
     total = acb(0)
-    for arm in arms_of(expr, t):
-        share = _arm_integral(arm, m, bits)
-        with precision(bits + 64):
+    for arm in arms_of(function, margin_bits):
+        skipped = min(arm.skipped_bits(bits), max(margin_bits, 2 * function.bits))
+        share = _arm_integral(function, arm, m, bits, skipped)
+        with precision(bits + function.bits):
             total += share
     return total
 
 
-def _arm_integral(arm: Arm, m: int, bits: int) -> acb:
-    skipped, working = 0, bits + 64 + m.bit_length()
-    if arm.germ:
-        if arm.germ.order <= -1:
-            return _NAN
-        skipped = int((bits / max(arm.germ.order + 1, _LEAST_DECAY)).ceil()) + 16
-        working += 2 * skipped  # Terms cancel near the end, as in 1 - cos h.
+def _arm_integral(function: PeriodicFunction, arm: Arm, m: int, bits: int, skipped: int) -> acb:
+    if arm.germ.order <= -1:
+        return acb("nan", "nan")
+    start = min(arm.width, fmpq(1, 2**skipped))
+    working = bits + 64 + m.bit_length()
+    if not arm.is_smooth:
+        working += 2 * start.q.bit_length()  # Terms cancel near the end, as in 1 - cos h.
     with precision(working):
-        end, start, tail = enclose(arm.end, working), arb(0), arb(0)
-        if arm.germ:
-            start, power = arb(min(arm.width, fmpq(1, 2**skipped))), arb(arm.germ.order + 1)
-            tail = arb(0, (abs(arm.germ.factor.ball()) * start**power / power).abs_upper())
+        end, (lo, hi) = enclose(arm.end, working), map(ball_value, function.ends)
+        speed, power = -2 * m / (hi - lo), arb(arm.germ.order + 1)
+        tail = arb(0, (abs(arm.germ.factor.ball()) * arb(start) ** power / power).abs_upper())
 
         def integrand(h: acb, analytic: bool) -> acb:
             t = end + arm.way * h
-            value = _evaluate(arm.term, h if arm.germ else t, analytic)
-            return value * (-2 * m * t).exp_pi_i() if m else value
+            value = evaluate(arm.branch, t, analytic)
+            return value * (speed * (t - lo)).exp_pi_i() if m else value
 
         goal = arb(2) ** -bits
         body = acb.integral(
             integrand,
-            start,
-            enclose(arm.length, working),
+            arb(start),
+            arm.way * (arm.middle - end),
             rel_tol=goal,
             abs_tol=goal,
             use_heap=True,
@@ -140,91 +124,3 @@ def _arm_integral(arm: Arm, m: int, bits: int) -> acb:
             depth_limit=4 * bits + 2 * skipped,
         )
         return body + acb(tail, tail)
-
-
-def _evaluate(term: Term, point: acb, analytic: bool) -> acb:
-    """Finite only if the term is analytic on the ball, or, if that is not asked, bounded."""
-    value = _holomorphic(term, point)
-    if value.is_finite():
-        return value
-    if analytic:
-        tries = () if term.has_switch else (_centred(term, point, n, {}) for n in _TAYLOR_ORDERS)
-        return next(filter(acb.is_finite, tries), _NAN)
-    cell = Interval(point.real.lower(), point.real.upper())
-    return acb(term.program.run(RANGES, [cell])[0].ball())
-
-
-def _holomorphic(term: Term, point: acb) -> acb:
-    return acb(term.program.run(_HOLOMORPHIC, [point])[0])
-
-
-def _centred(term: Term, point: acb, order: int, done: dict[Term, acb]) -> acb:
-    """Bounds sums by their slope, without which cosh t - 1 seems to cross 0 far from t = 0."""
-    if term not in done:
-        done[term] = _holomorphic(term, point)
-        if term.op in _CENTRED and done[term].is_finite():
-            done[term] = _taylor(term, point, order)
-        elif term.args:
-            args = [_centred(arg, point, order, done) for arg in term.args]
-            done[term] = _HOLOMORPHIC[term.op](*args, *([term.value] if term.op == "pow" else []))
-    return done[term]
-
-
-def _taylor(term: Term, point: acb, order: int) -> acb:
-    if order == 0:
-        return _holomorphic(term, point)
-    slope = _taylor(term.derivative(), point, order - 1)
-    return _holomorphic(term, point.mid()) + slope * (point - point.mid())
-
-
-def _checked(function: Callable[..., acb]) -> Callable[..., acb]:
-    """Arb gives sin(nan) a finite value, which would hide that its argument is not analytic."""
-    return lambda *args: function(*args) if all(map(acb.is_finite, args)) else _NAN
-
-
-def _power(base: acb, exponent: acb) -> acb:
-    if base.is_zero() and exponent.real > 0:
-        return base
-    return base.sqrt(analytic=True) if exponent == 0.5 else base.pow(exponent, analytic=True)
-
-
-def _pow(x: acb, n: int) -> acb:
-    return acb(integer_power(x if n >= 0 else 1 / x, abs(n)))
-
-
-def _where(test: acb, negative: acb, zero: acb, positive: acb) -> acb:
-    if test.real < 0 or test.real > 0:
-        return negative if test.real < 0 else positive
-    return zero if test.is_zero() else _NAN
-
-
-def _maximum(x: acb, y: acb) -> acb:
-    return _where(x - y, y, x, x)
-
-
-def _floor(x: acb) -> acb:
-    return x.real_floor(analytic=True)
-
-
-_log = partial(acb.log, analytic=True)
-
-_HOLOMORPHIC: Rules = {
-    "number": acb,
-    "pi": acb.pi,
-    "undefined": lambda: _NAN,
-    "add": operator.add,
-    "mul": operator.mul,
-    "pow": _pow,
-    "power": _checked(_power),
-    "log": _checked(_log),
-    "xlogx": _checked(lambda x: x * _log(x)),
-    # These three have branch cuts on an axis, from 1 outwards.
-    "asin": _checked(lambda x: x.asin() if abs(x.real) < 1 else _NAN),
-    "atan": _checked(lambda x: x.atan() if abs(x.imag) < 1 or abs(x.real) > 0 else _NAN),
-    "asinh": _checked(lambda x: x.asinh() if abs(x.imag) < 1 or abs(x.real) > 0 else _NAN),
-    **{name: _checked(getattr(acb, name)) for name in ("exp", "sin", "cos", "erf")},
-    "abs": lambda x: _where(x, -x, x, x),
-    "max": _maximum,
-    "floor": _checked(_floor),
-    "where": _where,
-}

@@ -1,86 +1,124 @@
-"""A profile's Fourier series: in closed form if there is one here, and certified otherwise."""
+"""A profile's Fourier series: a closed form that Arb has confirmed, or else certified integrals."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
+from typing import NamedTuple
 
 import sympy as sp
+from flint import acb
 
 from symbolic_pcnn.errors import LimitError, UndecidedError
 from symbolic_pcnn.exact import excerpt
-from symbolic_pcnn.fourier.closed_form import ClosedForm
-from symbolic_pcnn.fourier.constants import known_sign, real_and_imaginary, settled
+from symbolic_pcnn.fourier.closed_form import ClosedForm, phase_factor
+from symbolic_pcnn.fourier.constants import Span, complex_ball, is_nonzero, settled
+from symbolic_pcnn.fourier.identity import confirmed_wave
 from symbolic_pcnn.fourier.integral import CertifiedIntegral
-from symbolic_pcnn.fourier.pieces import Piece, pieces_of
-from symbolic_pcnn.fourier.quadrature import require_square_integrable
+from symbolic_pcnn.fourier.periodic import LEAST_BITS, PeriodicFunction, as_periodic
+from symbolic_pcnn.fourier.pieces import Portion, pieces_of
+from symbolic_pcnn.fourier.proposals import T, formula_on
+from symbolic_pcnn.fourier.quadrature import fourier_integral, require_square_integrable
+from symbolic_pcnn.fourier.reference import Reference, held
 from symbolic_pcnn.fourier.sets import DescribedSet
 from symbolic_pcnn.fourier.support import exact_support, progression
 from symbolic_pcnn.fourier.symmetry import frequency_class, parity
-from symbolic_pcnn.fourier.waves import NoWave, as_wave
-from symbolic_pcnn.symbolic.expressions import substitute
+from symbolic_pcnn.fourier.waves import NoWave, Wave, as_wave, times
+from symbolic_pcnn.precision import precision
 from symbolic_pcnn.symbolic.limits import MAX_RADICAND_DIGITS
+from symbolic_pcnn.terms.formula import call, name
 
 MAX_SHIFTS = 100
+_TRIED_FREQUENCIES = (0, 1, -2, 3, 4, 5, 6, 1009)  # For the formula in m, with the resonant ones.
+
+
+class Confirmed(NamedTuple):
+    """A closed form whose pieces are proved to be the term's, and Arb's account of them."""
+
+    closed: ClosedForm
+    reference: Reference
+
+    def coefficient(self, m: int) -> sp.Expr:
+        return self._held_at(m, self.closed.coefficient(m))
+
+    def formula(self, m: sp.Expr) -> sp.Expr:
+        index = sp.Dummy("m", integer=True)
+        formula = self.closed.formula(index)
+        for k in {*_TRIED_FREQUENCIES, *self.closed.resonant}:
+            self._held_at(k, formula.xreplace({index: sp.Integer(k)}))
+        return formula.xreplace({index: m})
+
+    def norm_squared(self) -> sp.Expr:
+        return self.reference.hold(self.closed.norm_squared(), self.reference.norm_squared)
+
+    def distance_squared(self, q: int) -> sp.Expr:
+        enclosure = partial(self.reference.distance_squared, q)
+        return self.reference.hold(self.closed.distance_squared(q), enclosure)
+
+    def _held_at(self, m: int, value: sp.Expr) -> sp.Expr:
+        return self.reference.hold(value, partial(self.reference.coefficient, m))
 
 
 class Series:
-    """c(m) = ∫₀¹ φ(t)·exp(-2πimt) dt for a real, square integrable φ."""
+    """c(m), the mean of φ(t)·exp(-2πimt/L) over a period L, for a real, square integrable φ.
 
-    def __init__(self, expr: sp.Expr, t: sp.Symbol) -> None:
-        self._expr, self._t = expr, t
-        self._closed = _closed_form(expr, t)
-        if self._closed is None:
-            require_square_integrable(expr, t)
+    Call it inside `precision`, which also keeps other threads away from its caches.
+    """
 
-    @property
-    def is_closed_form(self) -> bool:
-        return self._closed is not None
+    def __init__(self, function: PeriodicFunction) -> None:
+        self.function, self.confirmed = function, _confirmed(function)
+        if self.confirmed is None:
+            require_square_integrable(function)
 
     def coefficient(self, m: int) -> sp.Expr:
-        if self._closed:
-            return self._closed.coefficient(m)
+        return self._first(lambda exact: exact.coefficient(m), lambda: self._certified(m))
+
+    def formula(self, m: sp.Expr) -> sp.Expr:
+        def certified() -> sp.Expr:
+            cosine, sine = self._integrals(m)
+            return phase_factor(self._start, m) * (cosine - sp.I * sine)
+
+        return self._first(lambda exact: exact.formula(m), certified)
+
+    @cached_property
+    def norm_squared(self) -> sp.Expr:
+        square = self.function.with_formula(self.function.formula**2)
+        return self._first(Confirmed.norm_squared, lambda: _mean(square))
+
+    @cached_property
+    def support(self) -> sp.Set:
+        def described() -> sp.Set:
+            modulus, residue = self._class
+            candidates = progression(modulus, residue) if modulus > 1 else sp.S.Integers
+            return NonzeroCoefficients(self.function, candidates)
+
+        return self._first(lambda exact: exact_support(*exact), described)
+
+    def distance_squared(self, q: int) -> sp.Expr:
+        """To the functions whose frequencies lie in qZ, for q ≥ 0."""
+        if q == 1:
+            return sp.S.Zero
+        return self._first(lambda exact: exact.distance_squared(q), lambda: self._off(q))
+
+    def _first(
+        self, exact: Callable[[Confirmed], sp.Basic], other: Callable[[], sp.Basic]
+    ) -> sp.Basic:
+        if self.confirmed:
+            try:
+                return exact(self.confirmed)
+            except (NoWave, UndecidedError):
+                pass
+        return other()
+
+    def _certified(self, m: int) -> sp.Expr:
         modulus, residue = self._class
         if m % modulus != residue or (m == 0 and self._parity < 0):
             return sp.S.Zero
         if m == 0:
-            return _mean(self._expr, self._t)
-        return self._integrals(sp.Integer(m))
-
-    def formula(self, m: sp.Expr) -> sp.Expr:
-        if not self._closed:
-            return self._integrals(m)
-        integer = sp.Dummy("m", integer=True)
-        return self._closed.formula(integer).xreplace({integer: m})
-
-    @cached_property
-    def norm_squared(self) -> sp.Expr:
-        return self._first(ClosedForm.norm_squared, lambda: _mean(self._expr**2, self._t))
-
-    @cached_property
-    def support(self) -> sp.Set:
-        modulus, residue = (1, 0) if self._closed else self._class
-        candidates = progression(modulus, residue) if modulus > 1 else sp.S.Integers
-        function = sp.Lambda(self._t, self._expr)
-        return self._first(exact_support, lambda: NonzeroCoefficients(function, candidates))
-
-    def distance_to_multiples(self, q: int) -> sp.Expr:
-        """The L² distance to the functions whose frequencies lie in qZ, for q ≥ 0."""
-        if q == 1:
-            return sp.S.Zero
-        square = self._first(lambda closed: closed.distance_squared(q), lambda: self._off(q))
-        size = square.as_coeff_Mul()[0]  # SymPy would try to factor it, however long.
-        return sp.sqrt(square, evaluate=max(abs(size.p), size.q) < 10**MAX_RADICAND_DIGITS)
-
-    def _first(
-        self, exact: Callable[[ClosedForm], sp.Basic], other: Callable[[], sp.Basic]
-    ) -> sp.Basic:
-        try:
-            return exact(self._closed) if self._closed else other()
-        except (NoWave, UndecidedError):
-            if self._closed is None:
-                raise
-            return other()
+            return _mean(self.function)
+        cosine, sine = self._integrals(sp.Integer(m))
+        x, y = Wave.number(sp.S.One, -m * self._start).parts()
+        return x * cosine + y * sine + sp.I * (y * cosine - x * sine)
 
     def _off(self, q: int) -> sp.Expr:
         modulus, residue = self._class
@@ -95,52 +133,92 @@ class Series:
                 f"the direction has order {excerpt(q)} modulo the lattice, past the limit of "
                 f"{MAX_SHIFTS} for a profile with no closed form"
             )
-        shifts = [substitute(self._expr, {self._t: (self._t + k) / q}) for k in range(q)]
-        return self.norm_squared - _mean(sp.Add(*shifts) ** 2, self._t) / q**2
+        function, (lo, hi) = self.function, self.function.interval
+        places = (lo + (name(function.name) - lo + (hi - lo) * k) / q for k in range(q))
+        shifts = call("sum", *(function.formula.substitute({function.name: x}) for x in places))
+        return self.norm_squared - _mean(function.with_formula(shifts**2)) / q**2
 
     @cached_property
     def _class(self) -> tuple[int, int]:
-        return frequency_class(self._expr, self._t)
+        return frequency_class(self.function)
 
     @cached_property
     def _parity(self) -> int:
-        return parity(self._expr, self._t)
+        return parity(self.function)
 
-    def _integrals(self, m: sp.Expr) -> sp.Expr:
-        t = sp.Symbol(f"{self._t}_", real=True) if m.has(self._t) else self._t
-        function = sp.Lambda(t, substitute(self._expr, {self._t: t}))
-        cosine, sine = (CertifiedIntegral(function, m, sp.Integer(k)) for k in (0, 1))
-        return int(self._parity >= 0) * cosine - int(self._parity <= 0) * sp.I * sine
+    @cached_property
+    def _start(self) -> sp.Expr:
+        lo, hi = self.function.span
+        return lo / (hi - lo)
+
+    def _integrals(self, m: sp.Expr) -> tuple[sp.Expr, sp.Expr]:
+        lo, hi = self.function.span
+        cosine, sine = (CertifiedIntegral(self.function, m, sp.Integer(k)) for k in (0, 1))
+        return cosine * int(self._parity >= 0) / (hi - lo), sine * int(self._parity <= 0) / (
+            hi - lo
+        )
 
 
 @lru_cache(maxsize=128)
-def series_of(expr: sp.Expr, t: sp.Symbol) -> Series:
-    return Series(expr, t)
+def series_of(function: PeriodicFunction) -> Series:
+    return Series(function)
 
 
-def _closed_form(expr: sp.Expr, t: sp.Symbol) -> ClosedForm | None:
+def square_root(square: sp.Expr) -> sp.Expr:
+    """A distance from its square. SymPy's simpler form is taken only if Arb agrees."""
+    size = square.as_coeff_Mul()[0]  # SymPy would try to factor it, however long.
+    plain = sp.sqrt(square, evaluate=False)
+    if max(abs(size.p), size.q) >= 10**MAX_RADICAND_DIGITS:
+        return plain
+    if square == 0 or square.free_symbols or square.has(CertifiedIntegral):
+        return sp.sqrt(square)
     try:
-        return ClosedForm((span, as_wave(formula, t)) for span, formula in pieces_of(expr, t))
+        return held(sp.sqrt(square), lambda: acb(complex_ball(square).real.sqrt()), LEAST_BITS, 0)
     except NoWave:
+        return plain
+
+
+def _analytic_pieces(function: PeriodicFunction) -> list[Portion]:
+    pieces = pieces_of(function.term, function.span, 2 * function.bits)
+    if not all(piece.is_analytic for piece in pieces):
+        raise NoWave
+    return pieces
+
+
+def _confirmed(function: PeriodicFunction) -> Confirmed | None:
+    bits = function.bits
+    try:
+        waves = [(piece.span, confirmed_wave(piece, bits)) for piece in _analytic_pieces(function)]
+        return Confirmed(ClosedForm.over_period(waves), Reference(waves, bits))
+    except (NoWave, UndecidedError):
         return None
 
 
-def _mean(expr: sp.Expr, t: sp.Symbol) -> sp.Expr:
+def _mean(function: PeriodicFunction) -> sp.Expr:
+    lo, hi = function.span
     try:
-        return settled(sp.Add(*(_integral(piece, t) for piece in pieces_of(expr, t))))
-    except NoWave:
-        return CertifiedIntegral(sp.Lambda(t, expr), sp.S.Zero, sp.S.Zero)
+        if confirmed := _confirmed(function):
+            return confirmed.coefficient(0)
+        formulas = [(p.span, formula_on(p.branch, p.span)) for p in _analytic_pieces(function)]
+        value = settled(sp.Add(*(_integral(*piece) for piece in formulas)))
+        bits = function.bits - LEAST_BITS // 2
+        if bits <= 2 * LEAST_BITS:  # A finer integral would take too long.
+            held(value, lambda: acb(fourier_integral(function, 0, bits).real), bits - 32)
+            return times(value, 1 / (hi - lo))
+    except (NoWave, UndecidedError):
+        pass
+    return CertifiedIntegral(function, sp.S.Zero, sp.S.Zero) / (hi - lo)
 
 
-def _integral(piece: Piece, t: sp.Symbol) -> sp.Expr:
+def _integral(span: Span, formula: sp.Expr) -> sp.Expr:
     """Of a sum of waves and of powers of linear expressions, such as sqrt(t) or 1/(1 + t)."""
     total = sp.S.Zero
-    for term in sp.Add.make_args(piece.formula):
-        size, rest = term.as_independent(t, as_Add=False)
+    for term in sp.Add.make_args(formula):
+        size, rest = term.as_independent(T, as_Add=False)
         base, exponent = rest.as_base_exp()
-        slope = base.diff(t)
+        slope = base.diff(T)
         if rest.is_Pow and exponent.is_Rational and slope.is_number and abs(exponent) < 100:
-            lo, hi = (settled(base.xreplace({t: end})) for end in piece.span)
+            lo, hi = (settled(base.xreplace({T: end})) for end in span)
             rise = (
                 sp.log(hi / lo)
                 if exponent == -1
@@ -148,7 +226,7 @@ def _integral(piece: Piece, t: sp.Symbol) -> sp.Expr:
             )
             total += size * rise / slope
         else:
-            total += ClosedForm([(piece.span, as_wave(term, t))]).coefficient(0)
+            total += ClosedForm([(span, as_wave(term, T))]).coefficient(0)
     if total.has(sp.zoo, sp.nan):  # Poles that cancel between the terms.
         raise NoWave
     return total
@@ -157,19 +235,15 @@ def _integral(piece: Piece, t: sp.Symbol) -> sp.Expr:
 class NonzeroCoefficients(DescribedSet):
     """A support with no simpler description. `in` answers with proof or raises UndecidedError.
 
-    The arguments are Lambda(t, φ), and a set of integers outside which c(m) is proved zero.
+    The arguments are the function, and a set of integers outside which c(m) is proved zero.
     """
 
+    @precision(LEAST_BITS)
     def _contains(self, m: sp.Basic) -> sp.Basic | None:
         if not m.is_Integer:
             return None if m.free_symbols else sp.false
-        function = self.args[0]
-        coefficient = series_of(function.expr, *function.variables).coefficient(int(m))
-        if coefficient == 0:
-            return sp.false
-        if any(map(known_sign, real_and_imaginary(coefficient))):
-            return sp.true
-        raise UndecidedError(f"c({m}) is very small, but nothing here proves that it is zero")
+        coefficient = series_of(as_periodic(self.args[0])).coefficient(int(m))
+        return sp.S(is_nonzero(coefficient, f"c({m})"))
 
     def description(self) -> sp.Set:
         m = sp.Symbol("m", integer=True)

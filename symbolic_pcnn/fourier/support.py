@@ -17,6 +17,7 @@ from symbolic_pcnn.errors import UndecidedError
 from symbolic_pcnn.exact import ball_bounds
 from symbolic_pcnn.fourier.closed_form import ClosedForm, Pole
 from symbolic_pcnn.fourier.constants import enclose, sign
+from symbolic_pcnn.fourier.reference import Reference
 from symbolic_pcnn.fourier.waves import ONE, QUARTER, Rate, Wave
 from symbolic_pcnn.precision import precision
 
@@ -26,10 +27,14 @@ _MAX_STRETCHES = 5_000
 _BITS = 2048
 
 
-def exact_support(series: ClosedForm) -> sp.Set:
+def exact_support(series: ClosedForm, reference: Reference) -> sp.Set:
     """Raises UndecidedError if the support has no description of this kind within the limits."""
     if not series.jumps:
-        return sp.FiniteSet(*(m for m in series.resonant if not _is_zero(series.value(m))))
+        present = {m for m in series.resonant if not _is_zero(series.value(m))}
+        for m in series.resonant:
+            reference.hold_membership(m, m in present)
+        reference.hold(series.norm_squared(), reference.norm_squared)  # So none is left out.
+        return sp.FiniteSet(*present)
     places = [x for at in series.jumps.values() for x in at]
     modulus = math.lcm(*(x.q if x.is_Rational else 0 for x in places))
     if not 0 < modulus <= MAX_SUPPORT_MODULUS or modulus * len(places) > _MAX_JUMPS:
@@ -48,6 +53,8 @@ def exact_support(series: ClosedForm) -> sp.Set:
     zero = {m for m in suspects if _is_zero(series.value(m))}
     missing = [m for m in zero if m % modulus in live]
     extra = [m for m in suspects - zero if m % modulus not in live]
+    for m in {*suspects, *range(1, modulus + 1), -modulus}:
+        reference.hold_membership(m, m not in zero if m in suspects else m % modulus in live)
     support = residue_classes(live, modulus)
     if missing:
         support = sp.Complement(support, sp.FiniteSet(*missing), evaluate=False)

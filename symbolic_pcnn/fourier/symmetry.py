@@ -1,45 +1,76 @@
-"""Symmetries that show in a formula, and that prove coefficients zero without integration."""
+"""Symmetries that prove coefficients zero without integration.
+
+Each is an identity between normal forms of the term as written, and Arb compares both sides too.
+"""
 
 from __future__ import annotations
 
-import sympy as sp
-from sympy.functions.elementary.trigonometric import TrigonometricFunction
+import math
+from fractions import Fraction
+
+from flint import arb, fmpq
+
+from symbolic_pcnn.enclosures.balls import ball_value
+from symbolic_pcnn.fourier.normal import Normal, Normalizer, constant, scaled, total
+from symbolic_pcnn.fourier.periodic import PeriodicFunction
+from symbolic_pcnn.precision import precision
+
+_SAMPLES = [fmpq(k, 1009) for k in (71, 317, 563, 857)]
 
 
-def parity(expr: sp.Expr, t: sp.Symbol) -> int:
-    """1 if φ(1 - t) = φ(t), -1 if φ(1 - t) = -φ(t), and 0 if neither shows."""
-    return _factor_under(expr, t, 1 - t)
+def parity(function: PeriodicFunction) -> int:
+    """1 or -1 if the function is even or odd about the middle of its interval, and else 0."""
+    return _Symmetries(function).factor(Fraction(1), -1)
 
 
-def frequency_class(expr: sp.Expr, t: sp.Symbol) -> tuple[int, int]:
-    """(q, r) such that every frequency is r modulo q, from φ(t + 1/q) = ±φ(t).
+def frequency_class(function: PeriodicFunction) -> tuple[int, int]:
+    """(q, r) such that every frequency is r modulo q, from a shift by 1/q of the period.
 
-    >>> t = sp.Symbol("t", real=True)
-    >>> frequency_class(sp.tanh(sp.sin(6 * sp.pi * t)), t)
+    >>> from symbolic_pcnn import Profile
+    >>> frequency_class(PeriodicFunction(Profile("tanh(sin(6 pi t))").formula, "t"))
     (6, 3)
     """
-    speeds = [wave.args[0].diff(t) / sp.pi for wave in expr.atoms(TrigonometricFunction)]
-    speed = sp.gcd([sp.S.Zero, *(s for s in speeds if s.is_Rational)])
-    for q in (abs(speed), abs(speed) / 2):
-        factor = _factor_under(expr, t, t + 1 / q) if q.is_Integer and q > 1 else 0
-        if factor == 1 or (factor == -1 and q.is_even):
-            return int(q), 0 if factor == 1 else int(q) // 2
+    symmetries = _Symmetries(function)
+    speed = symmetries.speed()
+    for q in (speed, speed // 2):
+        factor = symmetries.factor(Fraction(1, q), 1) if q > 1 else 0
+        if factor == 1 or (factor == -1 and q % 2 == 0):
+            return q, 0 if factor == 1 else q // 2
     return 1, 0
 
 
-def _factor_under(expr: sp.Expr, t: sp.Symbol, image: sp.Expr) -> int:
-    before, after = (_normal(expr, t, value) for value in (t, image))
-    return next((s for s in (1, -1) if sp.expand_mul(after - s * before) == 0), 0)
+class _Symmetries:
+    """In the variable u, which runs from 0 to 1 over the period."""
 
+    def __init__(self, function: PeriodicFunction) -> None:
+        self._function, self._forms = function, Normalizer()
+        self._u = self._forms.variable(0)
+        self._plain = self._at(self._u)
 
-def _normal(expr: sp.Basic, t: sp.Symbol, value: sp.Expr) -> sp.Basic:
-    """`expr` at the value, with its small polynomials multiplied out."""
-    if not expr.has(t):
-        return expr
-    if isinstance(expr, sp.Expr) and expr.is_polynomial(t):
-        is_small = all(abs(power.exp) <= 20 for power in expr.atoms(sp.Pow))
-        return expr.xreplace({t: value}).expand(multinomial=is_small)
-    args = [_normal(arg, t, value) for arg in expr.args]
-    if expr.is_Pow and expr.exp.is_Integer and args[0].could_extract_minus_sign():
-        return (-1) ** expr.exp * (-args[0]) ** expr.exp
-    return expr.func(*args)
+    def speed(self) -> int:
+        """The greatest q for which a shift by 1/q may keep every cosine and step, up to sign."""
+        forms, speeds = self._forms, []
+        angle = forms.times(forms.pi, self._u)[0][0]
+        for op, args, _ in forms.atoms_in(self._plain):
+            if op in ("cos", "floor"):
+                size = dict(args[0]).get(angle if op == "cos" else self._u[0][0], Fraction(0))
+                speeds.append(size.numerator * (1 if op == "cos" else 2))
+        return math.gcd(*speeds)
+
+    def factor(self, offset: Fraction, way: int) -> int:
+        """s = ±1 if φ(offset + way·u) = s·φ(u), and 0 if neither shows."""
+        image = self._at(total(constant(offset), scaled(self._u, way)))
+        sign = next((s for s in (1, -1) if image == scaled(self._plain, s)), 0)
+        shift = fmpq(*offset.as_integer_ratio())
+        with precision(2 * self._function.bits):
+            gaps = [self._value(shift + way * u) - sign * self._value(u) for u in _SAMPLES]
+        return sign if all(gap.contains(0) for gap in gaps) else 0
+
+    def _at(self, u: Normal) -> Normal:
+        lo, hi = map(self._forms.of, self._function.ends)
+        x = total(lo, self._forms.times(total(hi, scaled(lo, -1)), u))
+        return self._forms.of(self._function.term, [x])
+
+    def _value(self, u: fmpq) -> arb:
+        lo, hi = map(ball_value, self._function.ends)
+        return ball_value(self._function.term, lo + (hi - lo) * u)

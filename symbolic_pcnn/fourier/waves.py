@@ -146,6 +146,13 @@ class Wave:
                 terms.append((Shape(k, rate, phase), part))
         return Wave(terms)
 
+    def stretched(self, factor: sp.Expr) -> Wave:
+        """The wave at factor·t."""
+        return Wave(
+            (Shape(n, Rate(*(times(x, factor) for x in rate)), phase), times(size, factor**n))
+            for (n, rate, phase), size in self.terms
+        )
+
     def coefficients(self) -> dict[tuple[Rate, int], Wave]:
         """The complex number that multiplies each t^power · exp(rate·t)."""
         parts = defaultdict(list)

@@ -1,6 +1,6 @@
 """Exact places where a smooth expression may change sign.
 
-Each method lists all such places, perhaps with others, or does not answer.
+Each method aims to list all such places, perhaps with others. Nothing relies on its success.
 """
 
 from __future__ import annotations
@@ -16,7 +16,7 @@ from symbolic_pcnn.enclosures.cells import Cell, split_point
 from symbolic_pcnn.enclosures.intervals import is_finite, round_down, round_up
 from symbolic_pcnn.errors import LimitError, UndecidedError
 from symbolic_pcnn.exact import to_fmpq
-from symbolic_pcnn.fourier.constants import QUOTIENTS, bounds, floor, known_sign, sign
+from symbolic_pcnn.fourier.constants import QUOTIENTS, Span, bounds, floor, known_sign, sign
 from symbolic_pcnn.fourier.waves import NoWave, Rate, Wave, as_wave, times
 from symbolic_pcnn.precision import precision
 from symbolic_pcnn.symbolic.border import to_term
@@ -27,8 +27,6 @@ MAX_PIECES = 1_000
 _MAX_ROOT_DEGREE = 24  # Of an irreducible factor. SymPy is slow to isolate the roots of others.
 _MAX_CIRCLE_DEGREE = 2_000
 _MAX_CELLS = 200
-
-Span = tuple[sp.Expr, sp.Expr]
 
 
 def sign_changes(expr: sp.Expr, t: sp.Symbol, span: Span) -> list[sp.Expr]:
@@ -55,7 +53,7 @@ def _compare(x: sp.Expr, y: sp.Expr) -> int:
 
 def require_few(count: int) -> None:
     if count > MAX_PIECES:
-        raise LimitError(f"the profile has more than the limit of {MAX_PIECES:,} pieces on [0, 1)")
+        raise LimitError(f"the profile has more than the limit of {MAX_PIECES:,} pieces")
 
 
 def integers_met(expr: sp.Expr, t: sp.Symbol, span: Span) -> range:
@@ -183,7 +181,8 @@ def _commensurate(values: list[sp.Expr]) -> tuple[sp.Expr, list[int]]:
     ratios = [sp.cancel(gap / scale) for gap in gaps]
     if not all(ratio.is_Rational for ratio in ratios):
         raise NoWave
-    unit = sp.gcd(ratios) or sp.S.One
+    # Not SymPy's gcd, which is 1 for [0, 1, 1/2].
+    unit = sp.Rational(math.gcd(*(r.p for r in ratios)) or 1, math.lcm(*(r.q for r in ratios)))
     steps = [int((ratio - min(ratios)) / unit) for ratio in ratios]
     if max(steps) > _MAX_CIRCLE_DEGREE:
         raise NoWave

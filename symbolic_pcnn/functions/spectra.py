@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 import sympy as sp
@@ -11,19 +12,25 @@ from symbolic_pcnn.errors import DomainError, InputError
 from symbolic_pcnn.exact import excerpt
 from symbolic_pcnn.fourier.sets import Multiples, multiple_of
 from symbolic_pcnn.lists.values import as_scalar, as_vector
+from symbolic_pcnn.precision import precision
+from symbolic_pcnn.symbolic.expressions import to_expr
+from symbolic_pcnn.terms.formula import Formula, integer
 
 if TYPE_CHECKING:
     from symbolic_pcnn.fourier.series import Series
     from symbolic_pcnn.functions.profile import Profile
+
+_in_turn = precision(128)  # For a whole call: SymPy's numerics, too, have one global precision.
 
 
 class ProfileSpectrum:
     if TYPE_CHECKING:
 
         @property
-        def expr(self) -> sp.Expr: ...
+        def formula(self) -> Formula: ...
         def _variable(self) -> sp.Symbol: ...
 
+    @_in_turn
     def coefficient(self, m: Any) -> sp.Expr:
         """c(m) = ∫₀¹ φ(t)·exp(-2πimt) dt, at an integer or at a symbol that stands for one.
 
@@ -42,6 +49,7 @@ class ProfileSpectrum:
             index = index.xreplace({s: sp.Symbol(s.name, integer=True) for s in index.free_symbols})
         return self._series().formula(index)
 
+    @_in_turn
     def norm_squared(self) -> sp.Expr:
         """∫₀¹ φ(t)² dt.
 
@@ -51,6 +59,7 @@ class ProfileSpectrum:
         """
         return self._series().norm_squared
 
+    @_in_turn
     def support(self) -> sp.Set:
         """The set of integers m with c(m) ≠ 0.
 
@@ -62,6 +71,7 @@ class ProfileSpectrum:
         """
         return self._series().support
 
+    @_in_turn
     def has_closed_form(self) -> bool:
         """Whether the coefficients are in closed form, and not certified integrals.
 
@@ -69,12 +79,14 @@ class ProfileSpectrum:
         >>> Profile("|sin 3t|").has_closed_form(), Profile("exp(-t^2)").has_closed_form()
         (True, False)
         """
-        return self._series().is_closed_form
+        return self._series().confirmed is not None
 
     def _series(self) -> Series:
+        from symbolic_pcnn.fourier.periodic import PeriodicFunction
         from symbolic_pcnn.fourier.series import series_of
 
-        return series_of(self.expr, self._variable())
+        _require_affordable(self.formula)
+        return series_of(PeriodicFunction(self.formula, self._variable().name))
 
 
 class RidgeSpectrum:
@@ -86,6 +98,7 @@ class RidgeSpectrum:
         @property
         def dimension(self) -> int: ...
 
+    @_in_turn
     def support(self) -> sp.Set:
         """The frequencies k in Zᵈ whose coefficient on the torus is not zero.
 
@@ -99,6 +112,7 @@ class RidgeSpectrum:
             return sp.FiniteSet(*(sp.Tuple(*(m * entry for entry in u)) for m in multipliers))
         return Multiples(sp.Tuple(*u), multipliers)
 
+    @_in_turn
     def coefficient(self, k: Any) -> sp.Expr:
         """The Fourier coefficient at k in Zᵈ: the profile's c(m) if k = m·u, and otherwise 0.
 
@@ -114,6 +128,7 @@ class RidgeSpectrum:
         series, m = self._on_torus()._series(), multiple_of(u, vector)
         return sp.S.Zero if m is None else series.coefficient(int(m))
 
+    @_in_turn
     def distance_to(self, lattice: Any) -> sp.Expr:
         """The L² distance to H_Λ, the functions whose frequencies all lie in the lattice Λ.
 
@@ -121,6 +136,8 @@ class RidgeSpectrum:
         >>> Ridge("min(t, 1 - t)", [1, 0]).distance_to(Lattice([[2, 0], [0, 1]]))
         sqrt(3)/12
         """
+        from symbolic_pcnn.fourier.series import square_root
+
         u = self._integer_direction()
         if not isinstance(lattice, Lattice):
             lattice = Lattice(lattice, self.dimension)
@@ -130,9 +147,8 @@ class RidgeSpectrum:
                 f"Z^{lattice.dimension}"
             )
         order = lattice.order(u)
-        return (
-            self._on_torus()._series().distance_to_multiples(int(order) if order.is_finite else 0)
-        )
+        series = self._on_torus()._series()
+        return square_root(series.distance_squared(int(order) if order.is_finite else 0))
 
     def _integer_direction(self) -> tuple[sp.Integer, ...]:
         if len(self.directions) > 1:
@@ -149,7 +165,12 @@ class RidgeSpectrum:
         """The profile, or along the zero direction the constant φ(0)."""
         if any(self._integer_direction()):
             return self.profile
-        value = self.profile.expr.xreplace({self.profile.symbols[0]: sp.S.Zero})
-        if not value.is_real:
-            raise DomainError("the direction is zero, and the profile is undefined at 0")
-        return type(self.profile)(value)
+        return type(self.profile)(
+            self.profile.formula.substitute({self.profile.names[0]: integer(0)})
+        )
+
+
+def _require_affordable(formula: Formula) -> None:
+    """The answers are SymPy's, so its limits hold. Its opinion of the domain does not count."""
+    with suppress(DomainError):
+        to_expr(formula)

@@ -17,6 +17,7 @@ from symbolic_pcnn.fourier.integral import CertifiedIntegral
 from symbolic_pcnn.fourier.series import NonzeroCoefficients
 from symbolic_pcnn.functions.profile import Profile
 from symbolic_pcnn.functions.ridge import Ridge
+from symbolic_pcnn.precision import precision
 from symbolic_pcnn.report.terminal import out
 from symbolic_pcnn.symbolic.printing import expr_text
 
@@ -149,6 +150,7 @@ def _number(value: sp.Expr, digits: int) -> Data:
     }
 
 
+@precision(64)
 def _decimal(value: sp.Expr, digits: int) -> str:
     """Within one unit of the last digit, or a ball if so many digits were not reached."""
     bits = 4 * digits + 8

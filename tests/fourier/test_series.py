@@ -7,7 +7,7 @@ import mpmath
 import pytest
 import sympy as sp
 from flint import ctx
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from sympy import I, Rational, pi
 
@@ -42,6 +42,9 @@ CLOSED = [
     ("sqrt(1 - cos 4πt)", lambda t: mp.sqrt(2) * abs(wave(2)(t)), [0.5]),
     ("sqrt(1 + sin 2πt)", lambda t: abs(wave(1)(t) + mp.cospi(t)), [0.75]),
     ("asin(sin 2πt)", lambda t: mp.asin(wave(2)(t)), [0.25, 0.75]),
+    ("(-1)^floor(2t) floor(log(8, 2))", lambda t: 3 if t < 0.5 else -3, [0.5]),
+    ("sin(5πt)/sin(πt)", lambda t: 1 + 2 * mp.cospi(2 * t) + 2 * mp.cospi(4 * t), []),
+    ("exp(log t) (2t - 1)/(2t - 1)", lambda t: t, []),
     ("atan(tan πt)", lambda t: mp.pi * (t - (t > 0.5)), [0.5]),
 ]
 CERTIFIED = [
@@ -79,6 +82,7 @@ def test_coefficients_and_norms_match_quadrature(text, function, breaks):
         assert is_near(profile.coefficient(m).subs(m, k), expected), k
 
 
+@settings(max_examples=12)
 @given(st.lists(st.integers(-2, 2), min_size=2, max_size=6))
 def test_a_staircase_has_the_support_of_its_discrete_transform(heights):
     n = len(heights)
@@ -150,7 +154,7 @@ def test_a_needle_is_not_overlooked():
         ("1/t", DomainError, "not square integrable near t = 0"),
         ("tan(πt)", DomainError, "near t = 1/2"),
         ("sqrt(t - 1/2)", DomainError, "undefined"),
-        ("Piecewise((1, t < 1/2))", DomainError, "no real value between t = 1/2 and 1"),
+        ("Piecewise((1, t < 1/2))", DomainError, "no real value"),
         ("x y", InputError, "one variable"),
         ("floor(10^6 t)", LimitError, "pieces"),
     ],

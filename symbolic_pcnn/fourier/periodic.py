@@ -1,0 +1,119 @@
+"""A formula of one variable, as written, with the interval that is its period."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+import sympy as sp
+from flint import acb, arb
+
+from symbolic_pcnn.enclosures.balls import ball_value
+from symbolic_pcnn.errors import UndecidedError
+from symbolic_pcnn.fourier.constants import Span
+from symbolic_pcnn.fourier.reference import Mismatch, held
+from symbolic_pcnn.precision import precision
+from symbolic_pcnn.symbolic.expressions import to_expr
+from symbolic_pcnn.symbolic.writing import formula_text
+from symbolic_pcnn.terms.formula import Formula, integer
+from symbolic_pcnn.terms.lowering import lower
+from symbolic_pcnn.terms.term import Term
+
+LEAST_BITS = 256
+MOST_BITS = 1 << 15
+
+Interval = tuple[Formula, Formula]
+UNIT: Interval = integer(0), integer(1)
+
+
+class PeriodicFunction(sp.Atom):
+    """To SymPy it is an atom, so that nothing rewrites it inside an integral or a set."""
+
+    formula: Formula
+    name: str
+    interval: Interval
+    _text: tuple[str, ...]
+
+    def __new__(cls, formula: Formula, name: str, interval: Interval = UNIT) -> PeriodicFunction:
+        self = super().__new__(cls)
+        self.formula, self.name, self.interval = formula, name, interval
+        self._text = (name, *map(formula_text, (formula, *interval)))
+        return self
+
+    def __reduce_ex__(self, protocol: Any) -> tuple[Any, ...]:
+        return PeriodicFunction, (self.formula, self.name, self.interval)
+
+    def _hashable_content(self) -> tuple[str, ...]:
+        return self._text
+
+    def _sympystr(self, printer: Any) -> str:
+        return self._text[1]
+
+    @property
+    def term(self) -> Term:
+        return lower(self.formula, [self.name])
+
+    @property
+    def ends(self) -> list[Term]:
+        return [lower(end, []) for end in self.interval]
+
+    @property
+    def span(self) -> Span:
+        lo, hi = map(exact_constant, self.interval)
+        return lo, hi
+
+    @property
+    def bits(self) -> int:
+        return checking_bits(self.term, *self.ends)
+
+    def with_formula(self, formula: Formula) -> PeriodicFunction:
+        return PeriodicFunction(formula, self.name, self.interval)
+
+
+def as_periodic(function: PeriodicFunction | sp.Lambda) -> PeriodicFunction:
+    """Pickles of the first release hold a Lambda."""
+    from symbolic_pcnn.symbolic.border import from_sympy
+
+    if isinstance(function, PeriodicFunction):
+        return function
+    (t,) = function.variables
+    return PeriodicFunction(from_sympy(function.expr, {t: t.name}), t.name)
+
+
+def exact_constant(formula: Formula) -> sp.Expr:
+    """A formula with no variable as a SymPy number, which Arb has compared with it."""
+    term = lower(formula, [])
+    try:
+        return held(to_expr(formula), lambda: acb(ball_value(term)), checking_bits(term))
+    except Mismatch:
+        raise UndecidedError(f"cannot settle the value of {formula_text(formula)}") from None
+
+
+def checking_bits(*terms: Term) -> int:
+    """To how many bits a closed form is checked: enough to see every constant's finest feature."""
+    constants = (part for part in subterms(*terms) if part.is_constant)
+    finest = max(map(_fineness, constants), default=0)
+    return min(LEAST_BITS + finest // 32 * 64, MOST_BITS)
+
+
+def subterms(*terms: Term) -> Iterator[Term]:
+    pending, seen = list(terms), set()
+    while pending:
+        if (term := pending.pop()) not in seen:
+            seen.add(term)
+            pending += term.args
+            yield term
+
+
+def _fineness(constant: Term) -> int:
+    """How many bits tell a constant from the nearest integer. None do for one in disguise."""
+    if constant.op == "number":
+        return constant.value.height_bits()
+    for bits in (LEAST_BITS, MOST_BITS // 8, MOST_BITS):
+        with precision(bits):
+            value = ball_value(constant)
+            gap = abs(value - (value.mid() + 0.5).floor().mid())
+            if gap > 0 and value.is_finite():
+                ratio = (abs(value) + 1) / gap
+                return int(ratio.log_base(2).min(arb(MOST_BITS)).upper().ceil().unique_fmpz())
+    return 0
