@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from symbolic_pcnn.builder.one_direction.construction_a import ridge_network
     from symbolic_pcnn.certification.check import check
     from symbolic_pcnn.certification.formal import FormalResult, check_in_coq
+    from symbolic_pcnn.certification.measure import ErrorNorms, measure
     from symbolic_pcnn.certification.results import CheckResult, CheckVerdict
     from symbolic_pcnn.errors import PcnnError
     from symbolic_pcnn.exchange.export import Measurement
@@ -39,6 +40,7 @@ _HOMES = {
     "CheckVerdict": "certification.results",
     "Circulant": "algebra.circulant",
     "Enclosure": "functions.enclosure",
+    "ErrorNorms": "certification.measure",
     "Filter": "algebra.filter",
     "FormalResult": "certification.formal",
     "Lattice": "algebra.lattice",
@@ -55,6 +57,7 @@ _HOMES = {
     "error_lower_bound": "theorems.lower_bound",
     "factorize": "algebra.factorization",
     "folding_network": "builder.folding",
+    "measure": "certification.measure",
     "ridge_network": "builder.one_direction.construction_a",
 }
 
@@ -65,6 +68,7 @@ __all__ = [
     "CheckVerdict",
     "Circulant",
     "Enclosure",
+    "ErrorNorms",
     "Filter",
     "FormalResult",
     "Lattice",
@@ -81,6 +85,7 @@ __all__ = [
     "error_lower_bound",
     "factorize",
     "folding_network",
+    "measure",
     "ridge_network",
 ]
 

@@ -11,6 +11,7 @@ from symbolic_pcnn.certification import witness
 from symbolic_pcnn.certification.results import CheckResult, CheckVerdict
 from symbolic_pcnn.checker.proof import Proof
 from symbolic_pcnn.enclosures.domain import UndefinedError
+from symbolic_pcnn.enclosures.intervals import is_finite
 from symbolic_pcnn.enclosures.search import Progress, no_progress
 from symbolic_pcnn.errors import InputError, LimitError, UndecidedError
 from symbolic_pcnn.exact import excerpt
@@ -40,39 +41,50 @@ def check(certificate: Certificate | PathLike, progress: Progress | None = None)
 
 
 def _decide(proof: Proof) -> CheckResult:
-    target, bound = proof.target, proof.claim.bound
-    sampled = witness.sampled_points(target, proof.claim.network)
-    # In several variables a proof that cannot succeed is slow to give up, so look first.
-    if len(target.forms) > 1 and (x := _first_past_bound(proof, islice(sampled, 2))):
-        return _refuted(proof, x)
+    bound = proof.claim.bound
     try:
-        upper = proof.error_bound()
+        upper = proved_bound(proof)
     except (UndefinedError, UndecidedError, LimitError) as error:
-        near = witness.points_near(target, error.point) if isinstance(error, UndefinedError) else ()
-        if x := _first_past_bound(proof, chain(_suspects(proof), near, sampled)):
-            return _refuted(proof, x)
-        return CheckResult(CheckVerdict.UNDECIDED, str(error), None, to_sympy(proof.lower), None)
+        if proof.at_point > bound:
+            reason = f"at a point of the box the error is more than {excerpt(bound)}"
+            x, error_there = witness.shortened(proof, (bound + 999 * proof.at_point) / 1000)
+            point = tuple(map(to_sympy, x))
+            return CheckResult(CheckVerdict.REFUTED, reason, point, to_sympy(error_there), None)
+        reached = to_sympy(proof.upper) if is_finite(proof.upper) else None
+        return CheckResult(CheckVerdict.UNDECIDED, str(error), None, to_sympy(proof.lower), reached)
     if not proof.lower:
-        _first_past_bound(proof, _suspects(proof))
+        is_refuted(proof, suspects(proof))
     reason = f"the error is at most {excerpt(bound)} on the whole box"
     return CheckResult(CheckVerdict.CERTIFIED, reason, None, to_sympy(proof.lower), to_sympy(upper))
 
 
-def _suspects(proof: Proof) -> Iterable[Sequence[fmpq]]:
+def proved_bound(proof: Proof, tolerance: fmpq | None = None) -> fmpq:
+    """Tries the readings, and then regions. Before it raises, it looks for a refuting point."""
+    sampled = witness.sampled_points(proof.target, proof.claim.network)
+    try:
+        # In several variables a reading that cannot succeed is slow to give up, so look first.
+        if len(proof.target.forms) > 1 and is_refuted(proof, islice(sampled, 2)):
+            raise UndecidedError("a point is past the bound")
+        try:
+            return proof.error_bound()
+        except UndecidedError:
+            if is_refuted(proof, suspects(proof)) or not proof.needs_regions:
+                raise
+        try:
+            return proof.bound_by_regions(tolerance)
+        except UndecidedError as error:
+            raise UndecidedError(f"linear regions did not settle the error: {error}") from None
+    except (UndefinedError, UndecidedError, LimitError) as error:
+        if proof.at_point <= proof.claim.bound:
+            pole = error.point if isinstance(error, UndefinedError) else None
+            near = () if pole is None else witness.points_near(proof.target, pole)
+            is_refuted(proof, chain(near, sampled))
+        raise
+
+
+def suspects(proof: Proof) -> Iterable[Sequence[fmpq]]:
     return (witness.preimage(proof.target, t) for t in proof.places)
 
 
-def _first_past_bound(proof: Proof, points: Iterable[Sequence[fmpq]]) -> Sequence[fmpq] | None:
-    for x in points:
-        error = proof.error_at(x)
-        if error > proof.claim.bound:
-            proof.lower = error
-            return x
-        proof.lower = max(proof.lower, error)
-    return None
-
-
-def _refuted(proof: Proof, x: Sequence[fmpq]) -> CheckResult:
-    reason = f"at a point of the box the error is more than {excerpt(proof.claim.bound)}"
-    point = tuple(map(to_sympy, x))
-    return CheckResult(CheckVerdict.REFUTED, reason, point, to_sympy(proof.lower), None)
+def is_refuted(proof: Proof, points: Iterable[Sequence[fmpq]]) -> bool:
+    return any(proof.look_at(x) > proof.claim.bound for x in points)

@@ -28,8 +28,8 @@ class CheckVerdict(str, Enum):
 class CheckResult:
     """The largest error on the box lies between `error_lower` and `error_upper`.
 
-    Only a certified result has an `error_upper`. Only a refuted one has a `point`, where the
-    error is at least `error_lower`.
+    A refuted result has no `error_upper`, and an undecided one only if some bound was reached.
+    Only a refuted one has a `point`, where the error is at least `error_lower`.
     """
 
     verdict: CheckVerdict

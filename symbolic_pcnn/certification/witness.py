@@ -9,6 +9,7 @@ from flint import arb, fmpq
 
 from symbolic_pcnn.checker.affine import norm
 from symbolic_pcnn.checker.network import RationalNetwork
+from symbolic_pcnn.checker.proof import Proof
 from symbolic_pcnn.checker.target import Target
 from symbolic_pcnn.enclosures.cells import Cell, Sides
 from symbolic_pcnn.errors import InputError
@@ -47,6 +48,16 @@ def points_near(target: Target, place: Sequence[fmpq]) -> Iterator[list[fmpq]]:
             sides = zip(place, target.box if is_x else target.sides, strict=True)
             moved = [min(hi, max(lo, a + way * (hi - lo) / 2**halvings)) for a, (lo, hi) in sides]
             yield moved if is_x else preimage(target, moved)
+
+
+def shortened(proof: Proof, enough: fmpq) -> tuple[Sequence[fmpq], fmpq]:
+    """The proof's worst point in few digits, if its error stays `enough`; and that error."""
+    for digits in (3, 6, 12, 24, 48):
+        scale = 10**digits
+        x = [a if a.q <= scale else fmpq((a * scale).round(), scale) for a in proof.point]
+        if x != list(proof.point) and (error := proof.error_at(x)) >= enough:
+            return x, error
+    return proof.point, proof.at_point
 
 
 def sampled_points(target: Target, network: RationalNetwork) -> Iterator[list[fmpq]]:

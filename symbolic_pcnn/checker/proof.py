@@ -1,10 +1,11 @@
-"""Decides a claim. `certified` means that `Proof.error_bound` returned; `refuted`, that
-`Proof.error_at` was past the claimed bound. Nothing else gives either verdict.
+"""Decides a claim. `certified` means that `Proof.error_bound` or `Proof.bound_by_regions` returned;
+`refuted`, that `Proof.error_at` was past the claimed bound. Nothing else gives either verdict.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 
 from flint import arb, fmpq
 
@@ -12,11 +13,12 @@ from symbolic_pcnn.checker.affine import affine_stage, on_grid
 from symbolic_pcnn.checker.claim import ErrorClaim
 from symbolic_pcnn.checker.max_min import String, follow_string, only_line, starts_string
 from symbolic_pcnn.checker.one_form import Graph, follow_one_form
+from symbolic_pcnn.checker.regions.largest_error import RegionSearch
 from symbolic_pcnn.checker.string_distance import StringDistance
 from symbolic_pcnn.checker.target import Target
 from symbolic_pcnn.enclosures.cells import MAX_PRECISION, Cell
 from symbolic_pcnn.enclosures.distance import DistanceSearch
-from symbolic_pcnn.enclosures.intervals import End, round_down
+from symbolic_pcnn.enclosures.intervals import INFINITY, End, round_down
 from symbolic_pcnn.enclosures.search import Progress, no_progress
 from symbolic_pcnn.errors import UndecidedError
 from symbolic_pcnn.precision import precision
@@ -25,20 +27,28 @@ _TOO_CLOSE = (
     "within the limits on work, the error was shown neither to stay within the bound nor to "
     "pass it; it may be too close to the bound, or the target too rough"
 )
+_DEEP = 64  # More layers than this are costly to cut into regions.
 
 
 class Proof:
-    """The error is at least `lower`. `places` are values of t at which it seemed largest."""
+    """The error lies between `lower` and `upper`. At `point` it is at least `at_point`.
+
+    `places` are values of t at which it seemed largest.
+    """
 
     def __init__(self, claim: ErrorClaim, progress: Progress = no_progress) -> None:
         self.claim, self.target, self._progress = claim, Target(claim), progress
-        self.lower = fmpq(0)
+        self.lower = self.at_point = fmpq(0)
+        self.upper: End = INFINITY
+        self.point: Sequence[fmpq] = [lo for lo, _ in claim.box]
         self.places: list[Sequence[fmpq]] = []
+        self.is_cut = False  # Whether regions have been tried.
+        self.needs_regions = True  # Unless a reading has followed the network as well as they can.
         ends = (end for side in self.target.sides for end in side)
         self._bits = 256 + 2 * max(number.height_bits() for number in (claim.bound, *ends))
 
     def error_bound(self) -> fmpq:
-        """A bound on the error over the whole box, within the claim. Raises if none is proved."""
+        """A bound within the claim, by the readings for built networks. Raises if they fail."""
         self.target.require_defined()
         obstacles = []
         with precision(128):
@@ -53,10 +63,40 @@ class Proof:
                 except UndecidedError as error:
                     obstacles.insert(0, str(error))
                     continue
+                self.upper = min(self.upper, upper)
                 if upper <= self.claim.bound:
                     return upper
                 obstacles.insert(0, _TOO_CLOSE)
         raise UndecidedError(obstacles[0])
+
+    def bound_by_regions(self, tolerance: fmpq | None = None) -> fmpq:
+        """A bound within the claim, for any network. Raises if none is proved.
+
+        With a tolerance the aim moves up, to that share above the largest error found.
+        """
+
+        def goal() -> fmpq:
+            moved = 0 if tolerance is None else self.at_point * (1 + tolerance)
+            return max(self.claim.bound, moved)
+
+        def look(x: Sequence[fmpq], guess: fmpq) -> None:
+            if guess > self.at_point and self.look_at(x) > goal():
+                raise UndecidedError("it is past the bound")
+
+        self.target.require_defined()
+        self.is_cut = True
+        with precision(self._bits // 2):
+            search = RegionSearch(self.claim.network, self.target, goal, look, self._progress)
+            self.upper = min(self.upper, search.upper())
+        if not self.upper <= goal():
+            raise UndecidedError(search.obstacle)
+        return fmpq(self.upper)
+
+    def look_at(self, x: Sequence[fmpq]) -> fmpq:
+        """`error_at`, keeping the worst point so far."""
+        if (error := self.error_at(x)) > self.at_point:
+            self.point, self.at_point, self.lower = x, error, max(self.lower, error)
+        return error
 
     def error_at(self, x: Sequence[fmpq]) -> fmpq:
         """A lower bound on the error at x; 0 if x is outside the box or the target's domain."""
@@ -72,6 +112,13 @@ class Proof:
                 if lower > self.claim.bound or error.hi <= self.claim.bound:
                     break
         return lower
+
+    def as_graph(self) -> Graph | None:
+        """The network as a function of the target's only variable, if it can be read so."""
+        with precision(128), suppress(UndecidedError):
+            if len(self.target.forms) == 1 and isinstance(shape := next(self._readings())(), Graph):
+                return shape
+        return None
 
     def _readings(self) -> Iterator[Callable[[], Graph | String]]:
         """The ways to read the network, the likelier first."""
@@ -111,6 +158,9 @@ class Proof:
         return upper
 
     def _require_room(self, slack: fmpq) -> None:
+        is_deep = len(self.claim.network.layers) > _DEEP
+        if is_deep and slack * 1000 <= self.claim.bound:
+            self.needs_regions = False
         if slack > self.claim.bound:
             raise UndecidedError(
                 "the network is known as a function of the target's variables only to within "

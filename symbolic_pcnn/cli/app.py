@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from symbolic_pcnn.cli import algebra, boundary, build, check, fourier, proofs, report
+from symbolic_pcnn.cli import algebra, boundary, build, check, fourier, measure, proofs, report
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -17,7 +17,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for module in (proofs, report, build, check, boundary, algebra, fourier):
+for module in (proofs, report, build, check, measure, boundary, algebra, fourier):
     app.add_typer(module.commands)
 
 

@@ -25,6 +25,7 @@ from symbolic_pcnn.exact import excerpt, to_fmpq, whole_number
 from symbolic_pcnn.files import PathLike
 from symbolic_pcnn.lists.values import as_vector
 from symbolic_pcnn.networks.certificate_file import claim_in_file, holds_weights_only
+from symbolic_pcnn.networks.coefficient import NetworkCoefficient
 from symbolic_pcnn.networks.layers import (
     Bias,
     Layer,
@@ -172,6 +173,19 @@ class PeriodicCNN:
         array([1. , 1.5])
         """
         return self.to_numpy().evaluate(points)
+
+    def coefficient(self, k: Any) -> NetworkCoefficient:
+        """The Fourier coefficient at k in Zᵈ on the unit cube: a SymPy number, with bounds.
+
+        >>> c = PeriodicCNN([([1], "1/2")], [1, 0]).coefficient([1, 0])  # relu(x1 - 1/2)
+        >>> sp.N(c, 6)
+        0.0506606 + 0.0795775*I
+        >>> 0 < c.real.lower <= c.real.upper < 0.050661
+        True
+        """
+        if self.rational is None:
+            raise InputError("a Fourier coefficient needs a network with rational weights")
+        return NetworkCoefficient(self, k)
 
     def to_numpy(self, dtype: Any = "float64") -> Arrays:
         """The weights as a named tuple of arrays: `taps`, `biases` and `readout`.

@@ -1,4 +1,4 @@
-"""The output of `pcnn check` and `pcnn lower-bound`."""
+"""The output of `pcnn check`, `pcnn measure` and `pcnn lower-bound`."""
 
 from __future__ import annotations
 
@@ -6,18 +6,21 @@ import decimal
 from collections.abc import Iterable
 from dataclasses import asdict
 from itertools import groupby
+from pathlib import Path
 from textwrap import fill, indent
 from typing import TYPE_CHECKING, Any
 
 import sympy as sp
 
 from symbolic_pcnn.exact import rational_text
-from symbolic_pcnn.report.terminal import out
+from symbolic_pcnn.report.terminal import out, print_json
 
 if TYPE_CHECKING:
     from symbolic_pcnn.certification.formal import FormalResult
+    from symbolic_pcnn.certification.measure import ErrorNorms
     from symbolic_pcnn.certification.numeric import NumericRun
     from symbolic_pcnn.certification.results import CheckResult
+    from symbolic_pcnn.functions.enclosure import Enclosure
     from symbolic_pcnn.networks.certificate import Certificate
     from symbolic_pcnn.theorems.lower_bound import LowerBound
 
@@ -83,6 +86,41 @@ def _print_proof(proof: FormalResult) -> None:
         out.print(fill(listed, out.width, initial_indent=" " * 4, subsequent_indent=" " * 6))
 
 
+def show_measure(
+    error: ErrorNorms, l2: Enclosure | None, output: Path | None, plot: Path | None, json: bool
+) -> None:
+    network, norms = error.certificate.network, {"sup": error.sup, "l2": l2}
+    files = {"output": output, "plot": plot}
+    if json:
+        print_json(
+            {
+                **{
+                    k: e and {"lower": _text(e.lower), "upper": _text(e.upper)}
+                    for k, e in norms.items()
+                },
+                "point": list(map(_text, error.point)),
+                "tolerance": _text(error.tolerance),
+                "width": network.width,
+                "depth": network.depth,
+                **{key: path and str(path) for key, path in files.items()},
+            }
+        )
+        return
+    claim = f"the error is at most {_decimal(error.sup.upper, _UP)} on the whole box"
+    out.print(f"certified: {claim}", style=_COLOURS["certified"])
+    _row("target", error.certificate.target.profile.text)
+    _row("network", f"width {network.width}, depth {network.depth:,}")
+    for label, norm in norms.items():
+        if norm:
+            _row(
+                label,
+                f"at least {_decimal(norm.lower, _DOWN)}, at most {_decimal(norm.upper, _UP)}",
+            )
+    _row("point", _point(error.point))
+    for path in filter(None, files.values()):
+        _row("wrote", str(path))
+
+
 def lower_bound_data(result: LowerBound) -> dict[str, Any]:
     return {
         "bound": _text(result.bound),
@@ -123,4 +161,8 @@ def _rounded(value: sp.Rational, rounding: str) -> str:
     """A short fraction as it is, a long one as a decimal that is still a bound."""
     if len(text := rational_text(value)) <= 14:
         return text
-    return f"{decimal.Context(prec=9, rounding=rounding).divide(int(value.p), int(value.q)):g}"
+    return _decimal(value, rounding, 9)
+
+
+def _decimal(value: sp.Rational, rounding: str, digits: int = 26) -> str:
+    return f"{decimal.Context(prec=digits, rounding=rounding).divide(int(value.p), int(value.q)):g}"

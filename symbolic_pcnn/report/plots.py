@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import textwrap
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,7 +25,7 @@ _SPOT_CHECKS = 8
 
 
 class _Samples(NamedTuple):
-    t: np.ndarray  # One row for each linear variable.
+    t: np.ndarray  # One row for each linear form that is shown.
     target: np.ndarray
     network: np.ndarray
     error: np.ndarray
@@ -39,10 +40,14 @@ def plot_format(path: Path) -> str:
 
 
 def plot_bytes(certificate: Certificate, file_format: str) -> bytes:
+    return figure_bytes(lambda: certificate_figure(certificate), file_format)
+
+
+def figure_bytes(draw: Callable[[], Figure], file_format: str) -> bytes:
     """The user's Matplotlib settings play no part."""
     file = io.BytesIO()
     with matplotlib.style.context("default"):
-        certificate_figure(certificate).savefig(file, format=file_format, dpi=130)
+        draw().savefig(file, format=file_format, dpi=130)
     return file.getvalue()
 
 
@@ -62,10 +67,10 @@ def certificate_figure(certificate: Certificate) -> Figure:
     else:
         shown = shown or [0]
         points = reference.across_the_box(certificate.claim, rows[shown[0]], _CURVE_POINTS)
-    samples = _samples(certificate, rows, points)
+    samples = sampled(certificate, points, rows[shown])
     draw = _maps if len(shown) == 2 else _curves
     names, bound = [ridge.names[i] for i in shown], float(certificate.error_bound)
-    figure = draw(samples._replace(t=samples.t[shown]), names, bound)
+    figure = draw(samples, names, bound)
     title = textwrap.shorten(ridge.profile.text, 60, placeholder=" …")
     figure.suptitle(f"{title}: width {network.width}, depth {network.depth:,}", parse_math=False)
     return figure
@@ -82,9 +87,10 @@ def _sheet(rows: np.ndarray) -> np.ndarray:
     return u + 0.5
 
 
-def _samples(certificate: Certificate, rows: np.ndarray, points: np.ndarray) -> _Samples:
+def sampled(certificate: Certificate, points: np.ndarray, shown: np.ndarray) -> _Samples:
     """In float64 where spot checks allow it, and otherwise at fewer points in high precision."""
     ridge = certificate.target
+    rows = np.array(ridge.directions, dtype=float)
     target = float_function(ridge.term)(*(rows @ points.T))
     try:
         with np.errstate(all="ignore"):
@@ -98,7 +104,7 @@ def _samples(certificate: Certificate, rows: np.ndarray, points: np.ndarray) -> 
         count = reference.affordable_points(certificate.claim, len(points))
         points = points[_spread(len(points), count)]
         network, error = _precise(certificate, points)
-    return _Samples(rows @ points.T, network - error, network, error)
+    return _Samples(shown @ points.T, network - error, network, error)
 
 
 def _spread(total: int, count: int) -> np.ndarray:

@@ -1,0 +1,1 @@
+"""Trusted: integrals over a network's linear regions. No verdict of `check` rests on them."""
