@@ -67,13 +67,17 @@ def proved_bound(proof: Proof, tolerance: fmpq | None = None) -> fmpq:
             raise UndecidedError("a point is past the bound")
         try:
             return proof.error_bound()
-        except UndecidedError:
+        except UndecidedError as error:
             if is_refuted(proof, suspects(proof)) or not proof.needs_regions:
                 raise
+            obstacle = str(error)
         try:
             return proof.bound_by_regions(tolerance)
         except UndecidedError as error:
-            raise UndecidedError(f"linear regions did not settle the error: {error}") from None
+            reason = f"linear regions did not settle the error: {error}"
+            if not is_finite(proof.upper):
+                reason += f". Read as a built network, {obstacle}"
+            raise UndecidedError(reason) from None
     except (UndefinedError, UndecidedError, LimitError) as error:
         if proof.at_point <= proof.claim.bound:
             pole = error.point if isinstance(error, UndefinedError) else None

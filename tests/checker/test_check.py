@@ -80,10 +80,10 @@ def test_a_form_that_is_assembled_after_other_cells_are_killed():
     assert verdict("max(t - 1, 0)", [2, 1, 0, 0], 0, network) == "certified"
 
 
-def test_two_kinks_in_two_forms_are_refuted_or_left_undecided():
+def test_two_kinks_in_two_forms_are_decided():
     network = PeriodicCNN([([1], "1/2")], [1, -1, 0])
     assert verdict("t", [1, -1, 0], "0.49", network) == "refuted"
-    assert verdict("t", [1, -1, 0], "0.51", network) == "undecided"  # The error is 1/2.
+    assert verdict("t", [1, -1, 0], "1/2", network) == "certified"
 
 
 @pytest.mark.parametrize("d", [2, 3, 8])
@@ -137,6 +137,7 @@ def test_a_target_with_a_hole_is_never_certified(extra):
 
 def test_too_many_pieces_is_undecided(monkeypatch):
     monkeypatch.setattr(curve, "MAX_CURVE_WORK", 1000)
+    monkeypatch.setattr("symbolic_pcnn.checker.regions.largest_error.MAX_REGION_WORK", 1000)
     result = check(Certificate(Ridge("t^2", [1, 0, 0, 0]), None, 1, folding_network(4, 30)))
     assert result.verdict == "undecided"
     assert "too many pieces" in result.reason
