@@ -14,14 +14,12 @@ _NAME = re.compile(r"([^\W\d_]+)(\d*)('*)(?:_([^\W_][\w,]*))?(?:\^([^\W_]+))?")
 _ACCENTED = re.compile(r"([A-Za-z])(hat|bar|tilde)")
 _ACCENTS = {"hat": "ˆ", "bar": "¯", "tilde": "˜"}
 _GREEK = {**greek_unicode, "lambda": "λ", "Lambda": "Λ"}
+_UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")  # XML has none.
 _TALL = re.compile("<(mfrac|mtable|munderover|msubsup><mo)")
 
 
-class Joint(Markup):
-    """An operator with which a long formula may go on in the next line."""
-
-
 def element(tag: str, *children: str, **attributes: str) -> Markup:
+    children = tuple(c if isinstance(c, Markup) else _UNPRINTABLE.sub("�", c) for c in children)
     written = Markup().join(Markup(' {}="{}"').format(*pair) for pair in attributes.items())
     return Markup("<{0}{1}>{2}</{0}>").format(tag, written, Markup().join(children))
 
@@ -38,8 +36,9 @@ def upright(text: str) -> Markup:
     return element("mi", text, mathvariant="normal")
 
 
-def joint(sign: str, **attributes: str) -> Joint:
-    return Joint(element("mo", sign, form="infix", **attributes))
+def joint(sign: str, **attributes: str) -> Markup:
+    """An operator with which a long formula may go on in the next line."""
+    return element("mo", sign, form="infix", **attributes)
 
 
 def joined(rows: Iterable[Row], separator: Markup) -> Row:

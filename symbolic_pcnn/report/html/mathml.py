@@ -20,7 +20,6 @@ from symbolic_pcnn.exact import rational_text
 from symbolic_pcnn.prover.abbreviations import Defined, Named
 from symbolic_pcnn.prover.formulas import Quantifier, mod
 from symbolic_pcnn.report.html.elements import (
-    Joint,
     Row,
     element,
     fenced,
@@ -34,8 +33,8 @@ from symbolic_pcnn.report.html.elements import (
     tight,
     upright,
 )
+from symbolic_pcnn.report.html.lines import as_lines
 
-_UNBROKEN_LENGTH = 18  # Characters that fit a phone's line whatever they are.
 _COEFFICIENT = re.compile(rf"<mn>\d+</mn>|{upright('π')}")
 _STARTS_WITH_LETTER = re.compile("(<m(sub|sup|subsup|row)>)*<mi[^>]*>.</mi>")
 _RELATIONS = {"==": "=", "!=": "≠", "<=": "≤", ">=": "≥"}
@@ -76,15 +75,7 @@ def mathml(formula: sp.Basic) -> Markup:
     >>> print(mathml(sp.Symbol("a<b") ** 2))  # doctest: +ELLIPSIS
     <math displaystyle="true"><msup>...<mtext>a&lt;b</mtext>...<mn>2</mn></msup></math>
     """
-    row = _typeset(formula).row
-    is_long = len(group(row).striptags()) > _UNBROKEN_LENGTH
-    lines: list[Row] = [[]]
-    for item in row:
-        # At the end of a line, an operator could be scrolled out of sight.
-        if is_long and isinstance(item, Joint):
-            lines.append([])
-        lines[-1].append(item)
-    return Markup("<wbr>").join(element("math", *line, displaystyle="true") for line in lines)
+    return as_lines(_typeset(formula).row)
 
 
 def mathml_row(formula: sp.Basic) -> Markup:
