@@ -65,13 +65,18 @@ def browser():
         browser.close()
 
 
+@pytest.fixture(scope="session")
+def paper_report(paper):
+    return report_page(paper)
+
+
 @pytest.fixture(scope="module")
 def visit(browser, tmp_path_factory):
-    """Opens the report of a run from a file, offline. `page.traffic` lists what it asked for."""
+    """Opens a report, or that of a run, offline. `page.traffic` lists what it asked for."""
 
     def visit(run):
         path = tmp_path_factory.mktemp("report") / "report.html"
-        path.write_bytes(report_page(run))
+        path.write_bytes(run if isinstance(run, bytes) else report_page(run))
         # The page's own policy is set aside, so that it cannot hide a request or a script.
         page = browser.new_page(offline=True, bypass_csp=True, viewport=DESKTOP)
         page.traffic = []

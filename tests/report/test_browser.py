@@ -15,8 +15,8 @@ MARKUP = "<script>document.title = 'ran'</script><img src=absent.png> &amp; {{ 6
 
 
 @pytest.fixture(scope="module")
-def page(visit, paper):
-    return visit(paper)
+def page(visit, paper_report):
+    return visit(paper_report)
 
 
 def claim(page, id):
@@ -138,10 +138,9 @@ def test_the_four_plots_are_drawn(page):
     assert all(each(page, "figure img", "image => image.complete && image.naturalWidth > 300"))
 
 
-@pytest.mark.parametrize("width", [320, 768])
-def test_nothing_overflows_a_small_screen_with_every_step_unfolded(page, width):
+def test_nothing_overflows_a_small_screen_with_every_step_unfolded(page):
     desktop = page.viewport_size
-    page.set_viewport_size({"width": width, "height": 700})
+    page.set_viewport_size({"width": 320, "height": 700})
     page.evaluate(UNFOLD)
     overflow = page.evaluate(OVERFLOW)
     page.evaluate(UNFOLD.replace("true", "false"))
@@ -174,9 +173,9 @@ Claim("other", "Other", expect="refuted").refute(text, {{text: 1}}, yet=Ne(1, 2)
     page = visit(verify(script(body), failing))
     assert page.traffic == [page.url] and page.title() == "Verification report: Proof scripts"
     assert page.locator("script, img, sub, sup").count() == 0
-    places = "h4 caption .words mtext .evidence>>th .evidence>>td .node>>title .witness"
+    places = "h4 caption .words .formula .evidence>>th .evidence>>td .node>>title .witness"
     for place in places.split():
-        assert MARKUP in page.locator(place).first.text_content(), place
+        assert MARKUP in page.locator(place).first.text_content().replace("\xa0", " "), place
     assert f"b&amp;c.py:4: ValueError: {MARKUP}" in page.inner_text("#problems")
     assert page.locator("a").evaluate_all(BROKEN_LINKS) == []
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from itertools import pairwise
 from typing import NamedTuple
 
-from rich.cells import cell_len, set_cell_size
+from rich.cells import cell_len
 
 from symbolic_pcnn.prover.verdicts import Result
 from symbolic_pcnn.report import wording
@@ -45,7 +45,7 @@ def dependency_graph(results: Mapping[str, Result]) -> Graph:
     """An arrow runs from a claim to one that uses it, and from a repair to what it repairs."""
     uses = [(used, r.id) for r in results.values() for used in r.depends_on if used in results]
     repairs = [(r.repair, r.id) for r in results.values() if r.repair in results and r.repair]
-    labels = {name: _shortened(name) for name in results}
+    labels = _labels(list(results))
     widths = {name: _width(labels[name], result) for name, result in results.items()}
     layout = lay_out(widths, [*uses, *repairs])
     arrows = [Arrow(*edge, edge not in uses, _path(route)) for edge, route in layout.routes.items()]
@@ -58,9 +58,11 @@ def dependency_graph(results: Mapping[str, Result]) -> Graph:
     return Graph(nodes, arrows, round(layout.width), round(layout.height))
 
 
-def _shortened(name: str) -> str:
-    is_short = cell_len(name) <= _LONGEST_LABEL
-    return name if is_short else set_cell_size(name, _LONGEST_LABEL - 1) + "…"
+def _labels(names: list[str]) -> dict[str, str]:
+    """Long ids lose their middle, unless two would then look the same."""
+    half = _LONGEST_LABEL // 2
+    short = [n if len(n) <= _LONGEST_LABEL else f"{n[: half - 1]}…{n[-half:]}" for n in names]
+    return {n: s if short.count(s) == 1 else n for n, s in zip(names, short, strict=True)}
 
 
 def _width(label: str, result: Result) -> int:

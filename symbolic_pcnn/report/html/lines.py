@@ -42,7 +42,11 @@ def as_lines(row: Row) -> Markup:
 
 
 def _starts_a_part(node: Element, before: list[Element]) -> bool:
-    if node.tag == "mo" and node.text in (",", ";", ")", "]", "}") and _widths(before) < _PHONE_LINE:
+    if (
+        node.tag == "mo"
+        and node.text in (",", ";", ")", "]", "}")
+        and _widths(before) < _PHONE_LINE
+    ):
         return False
     is_joint = node.get("form") == "infix" or before[-1].text in (",", ";")
     return is_joint or _widths([*before, node]) > _PHONE_LINE
