@@ -76,7 +76,7 @@ def text_of(certificate):
         # Domains that end exactly where the box does.
         ("sqrt(sin(pi t)) + asin(t) + acos(t/2) + t^t + t^0.3 + acot(t)", ["1/2", "1/2"], {}),
         ("cbrt(t) + tanh(t) + tan(t) + sec(t) + sinh(t) + cosh(t) + asinh(t)", [1, -1, 0], {}),
-        ("log2(t + 1) + atan(t) + (t + 1)^-2 + e^t + 2^t + sigmoid(t)", [1, 0, 0, 0], {"s": 3}),
+        ("log2(t + 1) + atan(t) + (t + 1)^-2 + 2^t + softplus(t)", [1, 0, 0, 0], {"s": 3}),
         ("exp(t)", [0, 0], {"tolerance": "1e-30"}),
     ],
 )

@@ -2,8 +2,9 @@
 
     Intervals cannot show that a bound is attained, or that a root's argument is 0 at an end. *)
 
-From Coq Require Import Reals ZArith Lia Lra.
+From Coq Require Import Reals ZArith List Lia Lra.
 From PCNN.certificate Require Import Functions Rationals Expressions.
+Import ListNotations.
 Open Scope R_scope.
 
 Definition exact := (bigQ * bigQ)%type.
@@ -40,14 +41,26 @@ Definition at_rational (op : unary) (p : bigQ) : option exact :=
   | _ => None
   end.
 
+Definition ratio (a b : Z) : bigQ := (whole a / whole b)%bigQ.
+
+(** The rational sines in one turn: (k, n) says that sin (k PI / 6) = n / 2. *)
+Definition sines : list (Z * Z) :=
+  [(0, 0); (1, 1); (3, 2); (5, 1); (6, 0); (-1, -1); (-3, -2); (-5, -1)]%Z.
+
+Definition sine_of_half_turns (q : bigQ) : option exact :=
+  match find (fun '(k, _) => is_integer (qsub q (ratio k 6) * ratio 1 2)) sines with
+  | Some (_, n) => rational (ratio n 2)
+  | None => None
+  end.
+
 Definition exact_unary (op : unary) (v : exact) : option exact :=
   let (p, q) := v in
   match op with
   | Neg => Some (- p, - q)%bigQ
   | _ => if qeq q 0 then at_rational op p else
          match op with
-         | Sin => provided (qeq p 0 && is_integer q) 0
-         | Cos => provided (qeq p 0 && is_integer (qsub q (BigQ.inv (whole 2)))) 0
+         | Sin => if qeq p 0 then sine_of_half_turns q else None
+         | Cos => if qeq p 0 then sine_of_half_turns (qadd (ratio 1 2) q) else None
          | _ => None
          end
   end.
@@ -97,6 +110,26 @@ Proof.
   - apply sqrt_square, Rabs_pos.
 Qed.
 
+Lemma sines_sound k n : In (k, n) sines -> sin (IZR k / 6 * PI) = IZR n / 2.
+Proof.
+  assert (table : forall x y v, sin y = v -> x = y \/ x = PI - y -> sin x = v)
+    by (intros x y v H [-> | ->]; now rewrite ?sin_PI_x).
+  assert (odd : forall x v, sin (- x) = - v -> sin x = v) by (intros x v; rewrite sin_neg; lra).
+  intros H. repeat destruct H as [[= <- <-] | H]; [..|destruct H]. 6-8: apply odd.
+  1, 5: apply (table _ 0); [rewrite sin_0|]; lra.
+  2, 5: apply (table _ (PI / 2)); [rewrite sin_PI2|]; lra.
+  all: apply (table _ (PI / 6)); [rewrite sin_PI6|]; lra.
+Qed.
+
+Lemma sine_of_half_turns_sound q : is_value (sine_of_half_turns q) (sin (val q * PI)).
+Proof.
+  unfold sine_of_half_turns. destruct find as [[k n]|] eqn:E; [|exact I].
+  apply find_some in E as [known%sines_sound [turns H]%is_integer_sound]. apply is_rational.
+  unfold ratio in *. autorewrite with val in *.
+  replace (val q * PI) with (IZR k / 6 * PI + 2 * (IZR turns * PI)) by (rewrite <- H; field).
+  rewrite sin_plus, sin_2a, cos_2a_sin, (sin_eq_0_1 (IZR turns * PI)), known by eauto. ring.
+Qed.
+
 Lemma exact_unary_sound op v x :
   is_value (Some v) x -> is_value (exact_unary op v) (eval_unary op x).
 Proof.
@@ -104,8 +137,11 @@ Proof.
   - destruct op; [cbn [is_value eval_unary]; rewrite !val_opp; ring | ..];
       rewrite zero, val_0, Rmult_0_l, Rplus_0_r; apply at_rational_sound.
   - destruct op; try exact I; [cbn [is_value eval_unary]; rewrite !val_opp; ring | ..];
-      apply is_provided; intros [->%qeq_true [k H]%is_integer_sound]%andb_prop;
-      autorewrite with val in *; [apply sin_eq_0_1 | apply cos_eq_0_1]; exists k; rewrite <- H; lra.
+      (destruct (qeq_spec p 0) as [->|]; [|exact I]); rewrite val_0, Rplus_0_l; cbn [eval_unary].
+    + apply sine_of_half_turns_sound.
+    + rewrite cos_sin. replace (PI / 2 + _) with (val (qadd (ratio 1 2) q) * PI).
+      * apply sine_of_half_turns_sound.
+      * unfold ratio. autorewrite with val. field.
 Qed.
 
 Lemma exact_value_sound e t : is_value (exact_value e t) (eval e (val t)).

@@ -86,11 +86,29 @@ Definition Nonzero (e : expr) : condition := Either (Positive e) (Positive (Un N
 Definition arcsine (e : expr) : expr :=
   Bin Mul (Int 2) (Un Atan (Div e (Bin Add (Int 1) (Un Sqrt (Sub (Int 1) (Un (Pow 2) e)))))).
 
+Definition exponent_in (e : expr) : option expr :=
+  match e with Un Exp u => Some u | _ => None end.
+
+(** The u of a sum 1 + exp u, in either order. *)
+Definition softplus_argument (e : expr) : option expr :=
+  match e with
+  | Bin Add a b =>
+      if is_number 1 a then exponent_in b else if is_number 1 b then exponent_in a else None
+  | _ => None
+  end.
+
+(** As written, ln (1 + exp u) has wide enclosures wherever u is large. *)
+Definition logarithm (e : expr) : expr :=
+  match softplus_argument e with
+  | Some u => Bin Add (Bin Max u (Int 0)) (Un Ln (Bin Add (Int 1) (Un Exp (Un Neg (Un Abs u)))))
+  | None => Un Ln e
+  end.
+
 Definition function_expr (f : function) (e : expr) : expr :=
   match f with
   | Negative => Un Neg e | Reciprocal => Un Inv e | Raised n => Un (Pow n) e
   | Over n => Bin Mul e (Num (BigQ.inv (whole (Zpos n))))
-  | Root => Un Sqrt e | Absolute => Un Abs e | Exponential => Un Exp e | Logarithm => Un Ln e
+  | Root => Un Sqrt e | Absolute => Un Abs e | Exponential => Un Exp e | Logarithm => logarithm e
   | Sine => Un Sin e | Cosine => Un Cos e | Tangent => Div (Un Sin e) (Un Cos e)
   | Arcsine => arcsine e | Arccosine => Sub (Half Pi) (arcsine e) | Arctangent => Un Atan e
   | Arccotangent => Sub (Bin Mul (Un Sign e) (Half Pi)) (Un Atan e)
@@ -157,6 +175,25 @@ Proof.
   pose proof (exp_pos x). field. repeat split; nra.
 Qed.
 
+Lemma softplus_by_sign x : Rmax x 0 + ln (1 + exp (- Rabs x)) = ln (1 + exp x).
+Proof.
+  destruct (Rle_dec x 0); [rewrite Rmax_right, Rabs_left1, Ropp_involutive by easy; ring|].
+  rewrite Rmax_left, Rabs_right, exp_Ropp by lra. pose proof (exp_pos x) as H.
+  pose proof (Rinv_0_lt_compat _ H). rewrite <- (ln_exp x) at 1. rewrite <- ln_mult by lra.
+  f_equal. field. lra.
+Qed.
+
+Lemma eval_logarithm e t : eval (logarithm e) t = ln (eval e t).
+Proof.
+  unfold logarithm. destruct (softplus_argument e) as [u|] eqn:E; [|reflexivity].
+  evaluate. rewrite softplus_by_sign. f_equal.
+  assert (inner : forall a, exponent_in a = Some u -> eval a t = exp (eval u t))
+    by (intros [| | |[] v|]; try discriminate; now intros [= ->]).
+  destruct e as [| | | |[] a b]; try discriminate. cbn [softplus_argument] in E. evaluate.
+  destruct (is_number_spec 1 a t) as [->|]; [|destruct (is_number_spec 1 b t) as [->|]; [|easy]];
+    rewrite (inner _ E), val_1; ring.
+Qed.
+
 Ltac read_conditions H :=
   rewrite ?Forall_cons_iff in H; revert H; cbn [holds Nonzero all_hold]; unfold arcsine, Half;
   evaluate; intros H.
@@ -167,6 +204,7 @@ Lemma function_sound f e t : Forall (fun k => holds k t) (function_conditions f 
 Proof.
   intros H. destruct f; cbn [function_conditions function_needs function_expr function_value] in *;
     read_conditions H; set (x := eval e t) in *; (split; [try exact I; lra | try reflexivity]).
+  - apply eval_logarithm.
   - symmetry. apply asin_by_halves. lra.
   - rewrite acos_asin, asin_by_halves by lra. reflexivity.
   - unfold acot. destruct Rlt_dec; lra.
