@@ -7,6 +7,7 @@ import pytest
 
 from symbolic_pcnn import Certificate, FormalResult, PeriodicCNN, Ridge, check
 from symbolic_pcnn.certification.formal import with_coq
+from symbolic_pcnn.coq import library
 from symbolic_pcnn.errors import InputError, LimitError
 from symbolic_pcnn.exchange.coq.profile import coq_profile
 from symbolic_pcnn.exchange.coq.writer import coq_file
@@ -110,3 +111,9 @@ def test_once_coq_is_asked_only_it_certifies(bound, proved, verdict):
 def test_the_manual_shows_the_statement():
     manual = Path(__file__).parents[2] / "docs" / "certificates.md"
     assert coq_file(claim_about("t^2").claim, "net.v").statement in manual.read_text("utf-8")
+
+
+def test_no_two_coq_files_share_a_name():
+    """`From PCNN Require` finds a file by its name alone, in any folder."""
+    names = [path.name for path in library.sources().values()]
+    assert len(names) == len(set(names))

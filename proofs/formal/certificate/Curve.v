@@ -7,7 +7,7 @@
 
 From Coq Require Import Reals NArith ZArith List Lia Lra.
 From PCNN Require Import Model.
-From PCNN.certificate Require Import Weights Rationals Filters.
+From PCNN.certificate Require Import Weights Rationals WeightedSums.
 Import ListNotations.
 Open Scope R_scope.
 

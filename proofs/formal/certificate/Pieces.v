@@ -2,7 +2,7 @@
 
 From Coq Require Import Reals NArith ZArith QArith List Lia Lra.
 From PCNN Require Import Model.
-From PCNN.certificate Require Import Weights Rationals Filters LinearStage Curve.
+From PCNN.certificate Require Import Weights Rationals WeightedSums PassingLayers Curve.
 Import ListNotations.
 Open Scope R_scope.
 

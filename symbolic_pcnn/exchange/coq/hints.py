@@ -64,6 +64,7 @@ def _linear_stage(claim: ErrorClaim) -> tuple[int, Filtered]:
     cells = Filtered(fmpq_poly([1]), centre, [(hi - lo) / 2 for lo, hi in claim.box])
     for passing, layer in enumerate(claim.network.layers):
         cells = cells.before_relu(layer)
+        bits_of(cells.filter, cells.centre)  # Refuses numbers past the checker's limit.
         if set(layer.at.values()) - {layer.fill} or not none_negative(cells.bounds()[0]):
             return passing, cells
     return len(claim.network.layers) - 1, cells
@@ -91,7 +92,8 @@ def _lengthening(layers: Sequence[Weights], width: int) -> int:
 
 def _growth(layers: Sequence[Weights]) -> int:
     """The bits by which these layers can magnify an error."""
-    return math.ceil(sum(_log2(max(fmpq(1), sum(map(abs, layer.taps)))) for layer in layers))
+    norms = (sum(map(abs, layer.taps), fmpq(0)) for layer in layers)
+    return math.ceil(math.fsum(_log2(norm) for norm in norms if norm > 1))
 
 
 def _size(numbers: Iterable[fmpq]) -> int:
