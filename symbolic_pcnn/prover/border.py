@@ -76,10 +76,14 @@ _CONNECTIVES: dict[type, Callable[..., Term]] = {
 class Reader:
     """Reads within one scope. The body of an abbreviation sees no bound variable but its own."""
 
-    def __init__(self, outer: Reader | None = None, bound: Mapping[sp.Basic, Term] | None = None):
+    def __init__(
+        self, outer: Reader | None = None, bound: Mapping[sp.Basic, Term] | None = None
+    ) -> None:
         self._top: Reader = outer._top if outer else self
         self._bound: dict[sp.Basic, Term] = {**(outer._bound if outer else {}), **(bound or {})}
-        self._known: dict[Any, Value] = dict(self._bound)
+        self._known: dict[sp.Basic, Value] = dict(self._bound)
+        self._heads: dict[Any, Term] = outer._heads if outer else {}
+        self._lambdas: dict[type, Value] = outer._lambdas if outer else {}
 
     def sequent(self, given: Iterable[sp.Basic], goals: Iterable[sp.Basic]) -> Sequent:
         return Sequent(tuple(map(self.term, given)), tuple(map(self.term, goals)))
@@ -147,24 +151,24 @@ class Reader:
         is_sequence = isinstance(call, sp.Indexed)
         head = call.base if is_sequence else call.func
         key = head, len(_arguments(call))
-        if key not in self._top._known:
+        if key not in self._heads:
             facts = ["zero", "positive", "negative", "even", *["rational"] * (not call.is_integer)]
             if any(getattr(call, f"is_{fact}") is not None for fact in facts):
                 raise ProofError(
                     f"the prover does not read the assumptions on {call}; use given=[...]"
                 )
-            self._top._known[key] = terms.function(str(head), _sort(call), is_sequence)
-        return scalar(self._top._known[key])
+            self._heads[key] = terms.function(str(head), _sort(call), is_sequence)
+        return self._heads[key]
 
     def _unfolded(self, call: Defined) -> Value:
         if not call.parameters:
             return self._top._value(call.body)
-        if type(call) not in self._top._known:
+        if type(call) not in self._lambdas:
             parameters, inner = self._top._binding(call.parameters)
             body = inner._value(call.body)
-            self._top._known[type(call)] = arrays.each(body, partial(terms.bind, parameters))
+            self._lambdas[type(call)] = arrays.each(body, partial(terms.bind, parameters))
         arguments = [*map(self.term, call.arguments)]
-        return arrays.each(self._top._known[type(call)], lambda f: terms.applied(f, arguments))
+        return arrays.each(self._lambdas[type(call)], lambda f: terms.applied(f, arguments))
 
     def _sum(self, summand: sp.Expr, limits: Sequence[sp.Tuple]) -> Term:
         if not limits:

@@ -61,13 +61,13 @@ def _matrices(values: tuple[Value, ...]) -> list[Array]:
 
 def ordered(relation: Callable[[Term, Term], Term], left: Value, right: Value) -> Term:
     """A relation between numbers. Either may be ∞, which lies above every real number."""
-    if any(isinstance(side, Array) and side is not INFINITY for side in (left, right)):
+    if any(isinstance(side, Array) and side != INFINITY for side in (left, right)):
         raise ProofError("lists, sets and matrices have no order; compare their entries")
-    if left is INFINITY and right is INFINITY:
+    if left == INFINITY and right == INFINITY:
         return relation(ZERO, ZERO)
-    if left is INFINITY:
+    if left == INFINITY:
         return relation(make("add", real(scalar(right)), ONE), scalar(right))
-    if right is INFINITY:
+    if right == INFINITY:
         return relation(scalar(left), make("add", real(scalar(left)), ONE))
     return relation(scalar(left), scalar(right))
 

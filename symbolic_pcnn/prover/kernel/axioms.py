@@ -15,7 +15,7 @@ def is_root(term: Term) -> bool:
 
 
 def facts_about(term: Term) -> list[Term]:
-    """These hold for all values if whatever is undefined is taken to be 0."""
+    """These hold everywhere, if what is undefined is the real part of its principal value or 0."""
     op, args = term.op, term.args
     if is_root(term):
         raised = make("power", term, number(args[1].data.denominator))

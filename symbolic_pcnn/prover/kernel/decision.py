@@ -110,7 +110,9 @@ class Context:
             if search.answer == "sat":
                 raise CounterexampleError(*_values_found(search, denial))
             if search.answer != "unsat":
-                raise UndecidedError(f"the solver could not tell ({search.reason})")
+                raise UndecidedError(
+                    "the solver could not tell; split the step, or give it a larger timeout="
+                )
             self._work.methods.add("z3")
         elif is_goal:
             self._work.methods.add("algebra" if formula.free else "exact arithmetic")

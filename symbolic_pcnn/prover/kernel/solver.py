@@ -17,7 +17,9 @@ from symbolic_pcnn.prover.kernel.terms import COMPLEX, INTEGER, Term, make, numb
 from symbolic_pcnn.prover.kernel.translation import Translation
 from symbolic_pcnn.prover.kernel.vocabulary import ZERO, I
 
-WORK_PER_SECOND = 1_000_000
+WORK_PER_SECOND = 4_000_000  # About what z3 does in a second on an idle core.
+# Each method gets a short try, and then half of the budget.
+_ATTEMPTS = (("general", 0.02), ("cylindrical", 0.02), ("general", 0.5), ("cylindrical", 0.5))
 _ANY_COMPLEX = make("add", number(2), I)
 _LARGEST_LIMIT = 2**32 - 1  # z3's limits wrap round past this.
 
@@ -35,15 +37,15 @@ class Search:
 
     def __init__(self, formulas: Sequence[Term], seconds: float) -> None:
         translation = Translation(formulas)
-        self._context = z3.Context()  # A context of its own makes each answer repeatable.
-        solver = z3.Solver(ctx=self._context)
-        solver.set(rlimit=_limit(seconds * WORK_PER_SECOND))
-        solver.set(ctrl_c=threading.current_thread() is threading.main_thread())
-        solver.from_string(translation.smtlib)
-        self.answer = str(solver.check())
-        self.reason = solver.reason_unknown()
-        if self.answer == "unknown" and self.reason == "interrupted from keyboard":
-            raise KeyboardInterrupt
+        for method, share in _ATTEMPTS:
+            self._context = z3.Context()  # A context of its own makes each answer repeatable.
+            solver = _solver(method, seconds * share, self._context)
+            solver.from_string(translation.smtlib)
+            self.answer = str(solver.check())
+            if self.answer != "unknown":
+                break
+            if solver.reason_unknown() == "interrupted from keyboard":
+                raise KeyboardInterrupt
         self.query = Query(f"{translation.smtlib}(check-sat)\n", self.answer)
         self.is_exact, self._names = translation.is_exact, translation.names
         self._model = solver.model() if self.answer == "sat" else None
@@ -63,6 +65,22 @@ class Search:
             return root_near(coefficients, _fraction(found.approx(ROOT_DIGITS + 5)), Fraction(0))
         is_number = z3.is_int_value(found) or z3.is_rational_value(found)
         return number(_fraction(found)) if is_number else ZERO
+
+
+def _solver(method: str, seconds: float, context: Any) -> Any:
+    if method == "cylindrical":
+        tactic = z3.Tactic("qfnra-nlsat", context)
+    else:  # For these kinds of question, z3's default changes its method by the clock.
+        tactic = z3.Tactic("default", context)
+        plain = z3.Then("propagate-values", "solve-eqs", "smt", ctx=context)
+        for kind in ("is-qflia", "is-qfnia", "is-qfnra"):
+            tactic = z3.Cond(z3.Probe(kind, context), plain, tactic, ctx=context)
+    solver = z3.Then("simplify", tactic, ctx=context).solver()
+    solver.set(rlimit=_limit(seconds * WORK_PER_SECOND))
+    # Some of z3's work is not counted. The clock ends only a search that is far past its budget.
+    solver.set(timeout=_limit(1000 * (10 + 20 * seconds)))
+    solver.set(ctrl_c=threading.current_thread() is threading.main_thread())
+    return solver
 
 
 def _limit(amount: float) -> int:

@@ -1,0 +1,187 @@
+"""Seeded random formulas, each with a plain Python function that says what it means."""
+
+import cmath
+import math
+import operator
+import random
+from fractions import Fraction
+from itertools import product
+
+import pytest
+import sympy as sp
+
+from symbolic_pcnn.prover import (
+    And,
+    Claim,
+    Eq,
+    Equivalent,
+    Exists,
+    ForAll,
+    Ge,
+    Implies,
+    Le,
+    Lt,
+    Ne,
+    Not,
+    Or,
+    define,
+    integers,
+    mod,
+    reals,
+    relu,
+)
+from symbolic_pcnn.prover.border import Reader
+from symbolic_pcnn.prover.kernel.balls import ball
+from symbolic_pcnn.prover.kernel.evaluation import Evaluator
+from symbolic_pcnn.prover.kernel.identities import Algebra
+from symbolic_pcnn.prover.kernel.terms import substitute
+
+m, n, k = integers("m n k")
+x, a, b = reals("x a b")
+GRID = {m: range(-2, 3), n: range(-1, 3), x: [Fraction(-3, 2), 0, Fraction(1, 3)]}
+ON_GRID = [Or(*(Eq(symbol, value) for value in values)) for symbol, values in GRID.items()]
+
+# Each operation is applied through a name, so that SymPy cannot rewrite what was meant.
+OPERATIONS = [
+    (a + b, operator.add),
+    (a - b, operator.sub),
+    (a * b, operator.mul),
+    (a / b, lambda a, b: Fraction(a) / b),
+    (mod(a, b), operator.mod),
+    (sp.floor(a) + sp.ceiling(b / 2), lambda a, b: math.floor(a) + math.ceil(Fraction(b) / 2)),
+    (sp.Max(a, b, 1), lambda a, b: max(a, b, 1)),
+    (sp.Min(a, b), min),
+    (relu(a) - abs(b), lambda a, b: max(a, 0) - abs(b)),
+    (sp.sign(a) * b**2, lambda a, b: ((a > 0) - (a < 0)) * b**2),
+    (
+        sp.Piecewise((1 / a, And(a > 0, Ne(b, 1))), (b, a < b), (2, True)),
+        lambda a, b: 1 / Fraction(a) if a > 0 and b != 1 else b if a < b else 2,
+    ),
+]
+NAMED = [(define(f"f{j}", [a, b], body), meaning) for j, (body, meaning) in enumerate(OPERATIONS)]
+RELATIONS = [(Eq, operator.eq), (Ne, operator.ne), (Lt, operator.lt), (Le, operator.le)]
+CONNECTIVES = [(And, operator.and_), (Or, operator.or_), (Equivalent, operator.eq)]
+
+
+def random_term(pick, depth, symbols):
+    if depth == 0:
+        leaf = pick.choice([*symbols, *symbols, 0, 1, -2, Fraction(1, 2)])
+        return leaf, lambda at: at.get(leaf, leaf)
+    if pick.random() < 0.12:
+        # The index may have the name of a free variable.
+        index, last = pick.choice([k, m]), pick.choice([n, 2])
+        body, value = random_term(pick, depth - 1, [*symbols, index])
+        total = sp.Sum(body, (index, 0, last))
+        return total, lambda at: sum(value({**at, index: j}) for j in range(at.get(last, 2) + 1))
+    (left, first), (right, second) = (
+        random_term(pick, pick.randrange(depth), symbols) for _ in "ab"
+    )
+    name, meaning = pick.choice(NAMED)
+    return name(left, right), lambda at: meaning(first(at), second(at))
+
+
+def random_formula(pick, depth, symbols):
+    """Its meaning raises ZeroDivisionError where it is undefined."""
+    if depth == 0:
+        (left, first), (right, second) = (random_term(pick, d, symbols) for d in (2, 1))
+        relation, holds = pick.choice(RELATIONS)
+        return relation(left, right), lambda at: holds(first(at), second(at))
+    kind = pick.randrange(5)
+    if kind == 0:
+        bound = pick.choice([k, m])
+        body, holds = random_formula(pick, depth - 1, [*symbols, bound])
+        in_range = And(Ge(bound, 0), Le(bound, 2))
+        every = ForAll(bound, Implies(in_range, body))
+        some = Exists(bound, Not(Implies(in_range, Not(body))))
+        formula, join = pick.choice([(every, all), (some, any)])
+        return formula, lambda at: join([holds({**at, bound: j}) for j in range(3)])
+    (p, first), (q, second) = (random_formula(pick, depth - 1, symbols) for _ in "pq")
+    if kind == 1:
+        return Implies(p, q), lambda at: not first(at) or second(at)
+    connective, join = pick.choice(CONNECTIVES)
+    return connective(p, q), lambda at: join(first(at), second(at))
+
+
+def truth(holds, point):
+    try:
+        return holds(point)
+    except ZeroDivisionError:
+        return None
+
+
+def compare_with_brute_force(seed):
+    """Returns whether the solver settled the formula on the whole grid."""
+    pick = random.Random(seed)
+    formula, holds = random_formula(pick, pick.randrange(3), list(GRID))
+    points = [dict(zip(GRID, values, strict=True)) for values in product(*GRID.values())]
+    truths = [truth(holds, point) for point in points]
+    if truths.count(False) > truths.count(True):
+        formula, truths = Not(formula), [t if t is None else not t for t in truths]
+    status = Claim("c", "C").show("All.", formula, given=ON_GRID, timeout=0.2).status
+    assert status in ("passed" if all(truths) else "failed", "undecided"), formula
+    point, value = pick.choice([*zip(points, truths, strict=True)])
+    for statement, is_false in [(formula, value is False), (Not(formula), value is True)]:
+        refutation = Claim("c", "C", formula=statement).refute("Here.", point)
+        assert is_false or refutation.status != "passed", (statement, point)
+        assert not is_false or refutation.status != "failed", (statement, point)
+    return status != "undecided"
+
+
+def test_verdicts_agree_with_brute_force():
+    assert sum(map(compare_with_brute_force, range(40))) >= 30
+
+
+def random_expression(pick, depth):
+    """Unevaluated, and with its value in floating point. It is defined for all real x and m."""
+    if depth == 0:
+        leaf = pick.choice([x, x, m, 2, -1, sp.S.Half, sp.pi, sp.I, sp.sqrt(2), sp.I * sp.pi * m])
+        return leaf, lambda at: complex(sp.sympify(leaf).xreplace(at))
+    (left, first), (right, second) = (random_expression(pick, pick.randrange(depth)) for _ in "ab")
+    name, meaning = pick.choice(ANALYTIC)
+    return name(left, right), lambda at: meaning(first(at), second(at))
+
+
+z, w = sp.symbols("z w")
+ANALYTIC = [
+    (define(f"g{j}", [z, w], body), meaning)
+    for j, (body, meaning) in enumerate(
+        [
+            (z + w, operator.add),
+            (z * w, operator.mul),
+            (z - sp.conjugate(w), lambda z, w: z - w.conjugate()),
+            (sp.exp(z) * w, lambda z, w: cmath.exp(z) * w),
+            (sp.cos(z) + sp.sin(w), lambda z, w: cmath.cos(z) + cmath.sin(w)),
+            (sp.cosh(z) - sp.sinh(w), lambda z, w: cmath.cosh(z) - cmath.sinh(w)),
+            (sp.re(z) * sp.im(w) + abs(z), lambda z, w: z.real * w.imag + abs(z)),
+            (z**2 / (abs(w) + 1), lambda z, w: z**2 / (abs(w) + 1)),
+            (
+                sp.log(abs(z) + 2) * sp.sqrt(abs(w)),
+                lambda z, w: math.log(abs(z) + 2) * abs(w) ** 0.5,
+            ),
+        ]
+    )
+]
+
+
+def compare_normal_form(seed):
+    """Every identity that algebra accepts is one between a term and its normal form."""
+    pick, read = random.Random(seed), Reader()
+    expression, value = random_expression(pick, 3)
+    evaluate = Evaluator()
+    algebra = Algebra(lambda proviso: False)
+    term = evaluate(read.term(sp.sympify(expression)))
+    point = {x: sp.Rational(pick.randint(-9, 9), 7), m: sp.Integer(pick.randint(-2, 2))}
+    try:
+        wanted = value(point)
+    except OverflowError:
+        return False
+    found = ball(evaluate(substitute(algebra.normal(term), read.values(point.items()))), 256)
+    if not found.is_finite() or abs(wanted) > 1e6:
+        return False
+    assert complex(found) == pytest.approx(wanted, rel=1e-6, abs=1e-6), (expression, point)
+    assert abs(wanted) < 1e-6 or not algebra.is_zero(term)
+    return True
+
+
+def test_normal_forms_keep_their_values():
+    assert sum(map(compare_normal_form, range(200))) >= 180
