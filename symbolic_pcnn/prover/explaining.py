@@ -11,6 +11,7 @@ from symbolic_pcnn.prover import formulas
 from symbolic_pcnn.prover.kernel.decision import CounterexampleError
 from symbolic_pcnn.prover.kernel.terms import Term, opened
 
+_MOST_VALUES = 30
 _OPERATIONS: dict[str, Callable[..., sp.Basic]] = {
     "add": sp.Add,
     "mul": sp.Mul,
@@ -31,7 +32,7 @@ _OPERATIONS: dict[str, Callable[..., sp.Basic]] = {
 def failure(error: CounterexampleError) -> str:
     """Such as `false at x = 3`."""
     values = sorted(f"{_shown(key)} = {_shown(value)}" for key, value in error.values.items())
-    place = ", ".join(values)
+    place = ", ".join(values if len(values) <= _MOST_VALUES else [*values[:_MOST_VALUES], "…"])
     if not error.is_confirmed:
         doubt = "the solver finds this false, but exact evaluation cannot confirm it"
         text = f"{doubt} ({place})" if place else doubt

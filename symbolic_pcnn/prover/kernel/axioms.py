@@ -6,7 +6,16 @@ from fractions import Fraction
 
 from symbolic_pcnn.prover.kernel import polynomials
 from symbolic_pcnn.prover.kernel.balls import FIRST_BITS, ball, ends
-from symbolic_pcnn.prover.kernel.terms import INTEGER, Term, bind, make, number, opened, substitute
+from symbolic_pcnn.prover.kernel.terms import (
+    COMPLEX,
+    INTEGER,
+    Term,
+    bind,
+    make,
+    number,
+    opened,
+    substitute,
+)
 from symbolic_pcnn.prover.kernel.vocabulary import ONE, ZERO, at_most, less, maximum, minus, unequal
 
 
@@ -27,6 +36,8 @@ def facts_about(term: Term) -> list[Term]:
         shorter = make("sum", first, _before(last), summand)
         peeled = make("add", shorter, substitute(body, {index: last}))
         return [make("=", term, make("cases", less(last, first), ZERO, peeled))]
+    if op == "=":
+        return [make("implies", _coefficients_vanish(minus(*args)), term)]
     if bounds := ends(ball(term, FIRST_BITS).real):
         return [at_most(number(bounds[0]), term), at_most(term, number(bounds[1]))]
     if op == "exp":
@@ -41,6 +52,15 @@ def facts_about(term: Term) -> list[Term]:
         facts.append(make("implies", can_peel, make("=", term, peeled)))
         facts.append(make("implies", make("=", exponent, ZERO), make("=", term, ONE)))
     return facts
+
+
+def _coefficients_vanish(term: Term) -> Term:
+    """For a polynomial in complex atoms, whose coefficients are real."""
+    coefficients: dict[polynomials.Monomial, polynomials.Polynomial] = {}
+    for monomial, c in polynomials.expanded(term).items():
+        real = frozenset(factor for factor in monomial if factor[0].sort is not COMPLEX)
+        coefficients.setdefault(monomial - real, {})[real] = c
+    return make("and", *(make("=", polynomials.as_term(p), ZERO) for p in coefficients.values()))
 
 
 def _before(n: Term) -> Term:

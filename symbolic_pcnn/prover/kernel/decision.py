@@ -158,7 +158,10 @@ def _values_found(search: Search, formulas: Sequence[Term]) -> tuple[dict[Term, 
     together = make("and", *formulas)
     values = {v: search.value(v) for v in together.free if v.op == "variable"}
     at_values = substitute(together, values)
-    evaluate = Evaluator(entry=lambda call: values.setdefault(call, search.value(call)))
+    evaluate = Evaluator(
+        entry=lambda call: values.setdefault(call, search.value(call)),
+        most_summands=50,  # The solver's bounds may be huge for no reason.
+    )
     return values, evaluate(at_values) is TRUE
 
 

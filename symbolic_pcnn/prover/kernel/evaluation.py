@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from contextlib import suppress
-from fractions import Fraction
 
 from flint import acb
 
@@ -23,10 +22,9 @@ from symbolic_pcnn.prover.kernel.terms import (
     number,
     opened,
 )
-from symbolic_pcnn.prover.kernel.vocabulary import FALSE, ONE, TRUE, ZERO, minus
+from symbolic_pcnn.prover.kernel.vocabulary import FALSE, HALF, ONE, TRUE, ZERO, minus
 
 _PRECISIONS = (FIRST_BITS, 4096, 2**16)
-_MOST_SUMMANDS = 100_000
 
 
 class Evaluator:
@@ -40,9 +38,10 @@ class Evaluator:
         self,
         holds: Callable[[Term], bool] = lambda _: False,
         entry: Callable[[Term], Term] = lambda call: call,
+        most_summands: int = 10_000,
     ) -> None:
         self._algebra = Algebra(lambda proviso: self(proviso) is TRUE or holds(proviso))
-        self._entry = entry
+        self._entry, self._most_summands = entry, most_summands
         self._known: dict[Term, Term] = {}
 
     def __call__(self, term: Term) -> Term:
@@ -99,19 +98,21 @@ class Evaluator:
         return self._analytic(term) if term.sort <= REAL else None
 
     def _analytic(self, term: Term) -> Term | None:
-        """Such as cos(2πn) = 1, log(exp(x)) = x and cos(π/3) = ½, which the solver cannot see."""
+        """Such as cos(2πn) = 1, log(exp(x)) = x and cos(π/4) = √2/2, which the solver cannot see."""
         normal = self._algebra.normal(term)
         if normal.sort <= term.sort:
             return normal
-        if bounds := ends(ball(term, FIRST_BITS).real):
-            guess = number(Fraction(round(2 * bounds[0]), 2))
+        bounds = ends(ball(term, FIRST_BITS).real)
+        if bounds and term.op == "re" and abs(bounds[0]) < 2:
+            root = make("power", number(round(4 * bounds[0] ** 2)), HALF)
+            guess = self(make("mul", number(1 if bounds[0] > 0 else -1), HALF, root))
             if self._relation("=", term, guess) is TRUE:
                 return guess
         return None
 
     def _sum(self, first: Term, last: Term, summand: Term) -> Term | None:
         span = self._algebra.normal(minus(last, first))
-        if span.op != "number" or span.data >= _MOST_SUMMANDS:
+        if span.op != "number" or span.data >= self._most_summands:
             return None
         indices = (self(make("add", first, number(n))) for n in range(int(span.data) + 1))
         return self(make("add", ZERO, *(applied(summand, [index]) for index in indices)))

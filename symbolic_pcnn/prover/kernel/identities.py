@@ -71,7 +71,7 @@ class Algebra:
             return _scaled(poly.total([self._of(args[0]), self._conjugate(args[0])]), HALF.data)
         if op == "modulus":
             return self._power(self._of(make("mul", args[0], make("conjugate", args[0]))), HALF)
-        if op == "call":
+        if args and op != "lambda":
             pairs = ((self.normal(arg), arg) for arg in args)
             return poly.single(
                 make(op, *(new if new.sort <= old.sort else old for new, old in pairs))
