@@ -3,49 +3,49 @@
 # %%
 from sympy import Sum
 
-from symbolic_pcnn.prover import Claim, Eq, Implies, Ne, integers, reals, relu, sequences
+from symbolic_pcnn.prover import (
+    And,
+    Claim,
+    Eq,
+    ForAll,
+    Implies,
+    Ne,
+    integers,
+    reals,
+    relu,
+    sequences,
+)
 from symbolic_pcnn.report import present
 
 j, k = integers("j k")
-N, S, z = sequences("N S z")
+N, z = sequences("N z")
+earlier = And(j >= 1, j < k)
+nested = ForAll(j, Implies(earlier, Eq(N[j + 1], relu(N[j] + z[j + 1]))))
+ordered = ForAll(j, Implies(And(earlier, z[j] > 0), z[j + 1] > 0))
+is_a_sum = Eq(N[k], Sum(relu(z[j]), (j, 1, k)))
 
 claim = Claim(
     "eq-15",
     "Nested ReLUs are a sum",
-    """Write z[j] for wⱼy − bⱼ, and let the terms be ordered by (13). Put N[1] = relu(z[1]) and
-    N[k + 1] = relu(N[k] + z[k + 1]). Then N[k] is the sum S[k] of the first k ReLUs, for
-    every k.""",
-    display=[Eq(N[k], Sum(relu(z[j]), (j, 1, k)))],
+    """Write z[j] for wⱼy − bⱼ, and N[j] for the first j terms nested in ReLUs. Let the terms be
+    ordered by (13), so that an active term makes the next one active. Then N[k] is the sum of the
+    first k ReLUs, for every k.""",
+    given=[k >= 1, Eq(N[1], relu(z[1])), nested, ordered],
+    formula=is_a_sum,
     location="Section 3.1, proof of Theorem 3.1.3, Step 3, equation (15)",
     origin="paper",
     expect="proved",
     coq="eq_15_holds",
 )
 
-
-def invariant(k):
-    return [Eq(N[k], S[k]), S[k] >= 0, Implies(S[k] > 0, z[k] > 0)]
-
-
 # %%
-claim.show(
-    "Prove a little more: a positive sum has a positive last term. This holds for one term.",
-    invariant(1),
-    given=[Eq(N[1], relu(z[1])), Eq(S[1], relu(z[1]))],
+stronger = claim.show(
+    """Prove a little more: a positive sum has a positive last term. By the order, the next term is
+    then active too, so the outer ReLU clips nothing. A sum that is 0 adds nothing inside it.""",
+    [is_a_sum, N[k] >= 0, Implies(N[k] > 0, z[k] > 0)],
+    induction=k,
 )
-
-# %%
-claim.show(
-    "By the order, an active term makes the next one active. That carries all three facts on.",
-    invariant(k + 1),
-    given=[
-        *invariant(k),
-        Implies(z[k] > 0, z[k + 1] > 0),
-        Eq(N[k + 1], relu(N[k] + z[k + 1])),
-        Eq(S[k + 1], S[k] + relu(z[k + 1])),
-    ],
-)
-claim.cite("induction", "So they hold for any number of terms.")
+claim.prove("The first of the three is the claim.", by=[stronger])
 
 # %%
 y = reals("y")

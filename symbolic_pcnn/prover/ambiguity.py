@@ -40,7 +40,7 @@ def _refuse_hidden(bound: Sequence[sp.Symbol], body: sp.Basic) -> None:
     for name in (part for part in _nodes([body]) if isinstance(part, Defined)):
         for symbol in (symbol for symbol in bound if symbol in name.hidden):
             raise UndecidedError(
-                f"{symbol} is bound here, but the name {type(name).__name__} hides a {symbol} too. "
+                f"{symbol} is bound here, but the name {type(name).__name__} hides it too. "
                 f"Make it a parameter with define({type(name).__name__!r}, ...), or rename one"
             )
 

@@ -152,12 +152,13 @@ class Reader:
         head = call.base if is_sequence else call.func
         key = head, len(_arguments(call))
         if key not in self._heads:
+            sort = _sort(call)
             facts = ["zero", "positive", "negative", "even", *["rational"] * (not call.is_integer)]
             if any(getattr(call, f"is_{fact}") is not None for fact in facts):
                 raise ProofError(
                     f"the prover does not read the assumptions on {call}; use given=[...]"
                 )
-            self._heads[key] = terms.function(str(head), _sort(call), is_sequence)
+            self._heads[key] = terms.function(str(head), sort, is_sequence)
         return self._heads[key]
 
     def _unfolded(self, call: Defined) -> Value:
@@ -198,8 +199,7 @@ class Reader:
             summands = zip(map(self.term, reversed(highest_first)), powers, strict=True)
             return make("add", *(make("mul", *summand) for summand in summands))
         if isinstance(node, sp.CRootOf):  # SymPy alone knows which root its number stands for.
-            reach = sp.Rational(1, 10 ** (ROOT_DIGITS + 5))
-            point = node.eval_rational(reach, reach).as_real_imag()
+            point = map(sp.Rational, node.eval_approx(ROOT_DIGITS + 10).as_real_imag())
             coefficients = tuple(int(c) for c in reversed(node.poly.all_coeffs()))
             return root_near(coefficients, *map(_fraction, point))
         if node.is_Atom and not node.is_Float and node.is_number and node.is_real:

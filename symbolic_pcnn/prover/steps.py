@@ -40,6 +40,9 @@ class Induction(NamedTuple):
     variable: sp.Symbol
     start: sp.Expr
 
+    def __str__(self) -> str:
+        return f"on {self.variable}, from {self.start}"
+
 
 @dataclass(frozen=True)
 class Step(NoTruthValue):
@@ -71,6 +74,12 @@ class Step(NoTruthValue):
         return Choice(self, {**(values or {}), **by_name})
 
     @property
+    def formulas(self) -> tuple[Boolean, ...]:
+        """All that is printed with the step, so that its abbreviations can be explained."""
+        chosen = (equation for lemma in self.by for equation in lemma.equations)
+        return (*self.meets, *self.given, *self.shows, *chosen)
+
+    @property
     def uses(self) -> tuple[str, ...]:
         """The ids of the claims that this step rests on."""
         own = [self.reference] if self.kind is Kind.DEPENDENCY else []
@@ -90,6 +99,15 @@ class Step(NoTruthValue):
                 notebook.prose(f"[{self.status}] {notes}"),
                 *notebook.displayed([*self.witness_equations, *self.meets]),
                 *notebook.inference(self.given, self.shows),
+                *([notebook.prose(f"Induction {self.induction}.")] if self.induction else []),
+                *(
+                    line
+                    for lemma in self.by
+                    for line in (
+                        notebook.prose(f"By {lemma.name}"),
+                        *notebook.displayed(lemma.equations),
+                    )
+                ),
                 *(notebook.prose("; ".join(row)) for row in self.table),
             ]
         )

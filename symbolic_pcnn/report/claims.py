@@ -130,10 +130,14 @@ def _print_step(step: Step, position: str, explained: set[type]) -> None:
         return  # Both sides of a passing instance are the same long expression.
     _formulas("witness", step.witness_equations)
     _labelled("", _wrapped(step.detail))
-    _explain([*step.meets, *step.given, *step.shows], explained)
+    _explain([*step.formulas], explained)
     _formulas("meets", step.meets)
     verb = "yet" if step.kind is Kind.WITNESS else "shows"
     _inference(step, verb if step.status is Status.PASSED else "goal", step.shows)
+    _labelled("induction", [str(step.induction)] if step.induction else [])
+    for lemma in step.by:
+        _labelled("by", _wrapped(lemma.name))
+        _formulas("at", lemma.equations)
     if step.table:
         table = Table(*step.table[0], box=None, padding=(0, 0, 0, 2), header_style="")
         for column in table.columns:

@@ -55,7 +55,7 @@ def _claim(result: Result) -> dict[str, Any]:
 
 
 def _step(step: Step) -> dict[str, Any]:
-    abbreviations = definitions([*step.meets, *step.given, *step.shows])
+    abbreviations = definitions(step.formulas)
     optional = {
         "method": step.method,
         "range": step.scope,
@@ -66,6 +66,11 @@ def _step(step: Step) -> dict[str, Any]:
         "meets": [*map(str, step.meets)],
         "given": [*map(str, step.given)],
         "shows": [*map(str, step.shows)],
+        "by": [
+            {"lemma": lemma.name, "at": {str(key): str(value) for key, value in lemma.values}}
+            for lemma in step.by
+        ],
+        "induction": step.induction and {k: str(v) for k, v in step.induction._asdict().items()},
         "table": step.table,
     }
     present = {key: value for key, value in optional.items() if value}

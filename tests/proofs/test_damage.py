@@ -33,7 +33,7 @@ EDITS = [
     ("eq-13/repaired", "t1 >= t2", "t1 <= t2"),
     ("eq-14/repaired", "given=[d >= 3, d <= 2 * s + 1,", "given=[d >= 2, d <= 2 * s + 1,"),
     ("eq-14/repaired", "given=[d >= 3, d <= 2 * s + 1,", "given=[d >= 3, d <= 2 * s + 2,"),
-    ("eq-15", "Implies(z[k] > 0, z[k + 1] > 0),", ""),
+    ("eq-15", "nested, ordered]", "nested]"),
     ("theorem-3.1.3", "given=[d >= 3, *IS_CELL,", "given=[d >= 2, *IS_CELL,"),
     ("theorem-3.1.3", "(1, 0, 0, 0, 1), 1,", "(1, 0, 0, 0, 1), sin(1) / 3,"),
     ("lemma-3.2.2/repaired", 'entry = integers("u_j")', 'entry = reals("u_j")'),

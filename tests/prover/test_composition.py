@@ -164,7 +164,9 @@ def test_values_are_put_in_at_once():
         pytest.param((Ge(n**2, n),), {n: x}, Ge(x**2, x), id="a real for an integer"),
         pytest.param((Ge(x**2, 0),), {x: sp.I * y}, Eq(y, 0), id="a complex for a real"),
         pytest.param((Ge(x**2, 0),), {x: sqrt(y)}, Ge(y, 0), id="an undefined value"),
-        pytest.param((Ge(w[0] ** 2, 0),), {w: lambda i: sqrt(y)}, Ge(y, 0), id="an undefined entry"),
+        pytest.param(
+            (Ge(w[0] ** 2, 0),), {w: lambda i: sqrt(y)}, Ge(y, 0), id="an undefined entry"
+        ),
         pytest.param((sp.Not(ForAll(y, Le(y, x))),), {x: y}, Gt(y, 0), id="a bound namesake"),
     ],
 )
@@ -209,7 +211,10 @@ def test_a_lemma_serves_in_the_step_of_an_induction():
     hypotheses = [n >= 0, Ge(w[0], 1), ForAll(j, Eq(w[j + 1], w[j] * (1 + v[j] ** 2)))]
     by = growth.at(x=w[n], y=1 + v[n] ** 2)
     assert status(Ge(w[n], 1), hypotheses, induction=n, by=by) == "passed"
-    assert status(Gt(w[n], 1), hypotheses, induction=n, by=by) != "passed"
+    unmet = Claim("c", "C").show(
+        "S.", Lt(n, 2**n), given=n >= 0, induction=n, by=growth.at(x=n, y=1)
+    )
+    assert unmet.detail == "in the induction step: in the hypotheses of lemma 1: false at n = 0"
 
 
 @pytest.mark.parametrize(
@@ -258,5 +263,7 @@ def test_lemmas_and_induction_are_shown(pcnn, tmp_path):
 def test_a_notebook_shows_them_too():
     gauss = lemma(Eq(total(k), n * (n + 1) / 2), n >= 0, induction=n)
     assert "Induction on n, from 0" in gauss.result.steps[0]._repr_latex_()
-    latex = Claim("c", "C").show("S.", Ge(total(k), 0), given=n >= 0, by=gauss.at(n=n))._repr_latex_()
+    latex = (
+        Claim("c", "C").show("S.", Ge(total(k), 0), given=n >= 0, by=gauss.at(n=n))._repr_latex_()
+    )
     assert "By lemma" in latex and r"\sum_{k=1}^{n}" in latex

@@ -98,7 +98,7 @@ class Evaluator:
         return self._analytic(term) if term.sort <= REAL else None
 
     def _analytic(self, term: Term) -> Term | None:
-        """Such as cos(2πn) = 1, log(exp(x)) = x and cos(π/4) = √2/2, which the solver cannot see."""
+        """Such as cos(2πn) = 1, log(exp(x)) = x and cos(π/4) = √2/2, unknown to the solver."""
         normal = self._algebra.normal(term)
         if normal.sort <= term.sort:
             return normal

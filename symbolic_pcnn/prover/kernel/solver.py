@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import math
 import threading
-from collections.abc import Sequence
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 import z3
@@ -21,7 +24,7 @@ WORK_PER_SECOND = 4_000_000  # About what z3 does in a second on an idle core.
 # Each method gets a short try, and then half of the budget.
 _ATTEMPTS = (("general", 0.02), ("cylindrical", 0.02), ("general", 0.5), ("cylindrical", 0.5))
 _ANY_COMPLEX = make("add", number(2), I)
-_LARGEST_LIMIT = 2**32 - 1  # z3's limits wrap round past this.
+_LARGEST_LIMIT = 2**32 - 1  # z3's limit wraps round past this.
 
 
 @dataclass(frozen=True)
@@ -41,7 +44,8 @@ class Search:
             self._context = z3.Context()  # A context of its own makes each answer repeatable.
             solver = _solver(method, seconds * share, self._context)
             solver.from_string(translation.smtlib)
-            self.answer = str(solver.check())
+            with _runaway_guard(self._context, 1 + 3 * seconds * share):
+                self.answer = str(solver.check())
             if self.answer != "unknown":
                 break
             if solver.reason_unknown() == "interrupted from keyboard":
@@ -77,10 +81,30 @@ def _solver(method: str, seconds: float, context: Any) -> Any:
             tactic = z3.Cond(z3.Probe(kind, context), plain, tactic, ctx=context)
     solver = z3.Then("simplify", tactic, ctx=context).solver()
     solver.set(rlimit=_limit(seconds * WORK_PER_SECOND))
-    # Some of z3's work is not counted. The clock ends only a search that is far past its budget.
-    solver.set(timeout=_limit(1000 * (10 + 20 * seconds)))
     solver.set(ctrl_c=threading.current_thread() is threading.main_thread())
     return solver
+
+
+@contextmanager
+def _runaway_guard(context: Any, seconds: float) -> Iterator[None]:
+    """z3 does not count all of its work, so processor time ends a search far past its budget."""
+    clock = time.process_time
+    if hasattr(time, "pthread_getcpuclockid"):
+        clock = partial(time.clock_gettime, time.pthread_getcpuclockid(threading.get_ident()))
+    deadline, done = clock() + seconds, threading.Event()
+
+    def watch() -> None:
+        while not done.wait(0.1):
+            if clock() > deadline:
+                context.interrupt()
+
+    watcher = threading.Thread(target=watch, daemon=True)
+    watcher.start()
+    try:
+        yield
+    finally:
+        done.set()
+        watcher.join()
 
 
 def _limit(amount: float) -> int:

@@ -1,0 +1,202 @@
+"""What the kernel cannot read faithfully is refused with the remedy. The rest keeps its meaning."""
+
+import math
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+import sympy as sp
+from flint import ctx
+from sympy import I, Matrix, Rational, Symbol, cos, exp, log, pi, sin, sqrt
+
+from symbolic_pcnn import PeriodicCNN
+from symbolic_pcnn.errors import ProofError
+from symbolic_pcnn.prover import (
+    And,
+    Claim,
+    Eq,
+    Equivalent,
+    Exists,
+    ForAll,
+    Ge,
+    Gt,
+    Implies,
+    Le,
+    Ne,
+    Not,
+    Or,
+    define,
+    integers,
+    named,
+    reals,
+    sequences,
+)
+
+x, y = reals("x y")
+k, n = integers("k n")
+z = Symbol("z")
+w = sequences("w")
+square, entry = named("g", x**2), named("e", w[0])
+A, B = named("A", Matrix([[0, 1], [0, 0]])), named("B", Matrix([[0, 0], [1, 0]]))
+even = define("even", n, sp.Piecewise((1, Exists(k, Eq(n, 2 * k))), (0, True)))
+TINY = Rational(1, 10**300)
+
+
+def step(formula, given=(), timeout=1):
+    return Claim("c", "A claim").show("A step.", formula, given=given, timeout=timeout)
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        And(x > 0, y > 0),
+        Or(x > 0, y > 0),
+        Not(x > 0),
+        Implies(x > 0, y > 0),
+        Equivalent(x > 0, y > 0),
+        ForAll(y, y > 0),
+        Exists(y, y > 0),
+        ~ForAll(y, y > 0) & (x > 0),
+    ],
+    ids=str,
+)
+def test_pythons_and_cannot_drop_a_formula(formula):
+    with pytest.raises(ProofError, match=r"Write And\(p, q\)"):
+        _ = formula and Ge(x**2, 0)
+
+
+@pytest.mark.parametrize(
+    "through",
+    [
+        lambda: sp.diff(square, x),
+        lambda: sp.diff(sin(square) + x, x),
+        lambda: sp.diff(define("f", y, x * y)(1), x),
+        lambda: square.subs(x, 1),
+        lambda: sp.integrate(square, (x, 0, 1)),
+        lambda: named("outer", square + 1).subs(x, 1),
+        lambda: Eq(square, y).xreplace({x: y}),
+        lambda: entry.subs(w[0], 1),
+        lambda: sp.Sum(named("t", k), (k, 0, 2)).doit(),
+    ],
+)
+def test_sympy_cannot_pass_by_a_variable_that_a_name_hides(through):
+    with pytest.raises(ProofError, match="hides"):
+        through()
+
+
+@pytest.mark.parametrize(
+    ("formula", "remedy"),
+    [
+        (Eq(A * B, B * A), "name the result"),
+        (Eq(A * B - B * A, 0), "name the result"),
+        (Eq(A**2, A * B), "name the result"),
+        (Eq(A * Matrix([1, 0]), [0, 0]), "name the result"),
+        (Eq(named("v", [1, 2]) * named("u", [1, 2]), 5), "name the result"),
+        (Exists(x, Eq(square, 4)), "hides it too"),
+        (Eq(define("f", x, square)(2), 4), "hides it too"),
+        (Ge(x**2 + Symbol("x", integer=True) ** 2, 0), "two different things are called x"),
+        (Exists(Symbol("x", integer=True), Symbol("x", integer=True) > x), "called x"),
+        (Ne(named("a", 1), named("a", 2)), "called a"),
+        (Gt(named("x", 1) + x**2, 0), "called x"),
+        (Eq(sp.MatrixSymbol("M", 2, 2), sp.MatrixSymbol("M", 2, 2)), "cannot work with"),
+        (Eq(sp.Derivative(abs(x), x), sp.sign(x)), "differentiates only"),
+    ],
+    ids=str,
+)
+def test_a_formula_with_two_readings_is_undecided(formula, remedy):
+    outcome = step(formula)
+    assert outcome.status == "undecided" and remedy in outcome.detail
+
+
+@pytest.mark.parametrize(
+    ("build", "remedy"),
+    [
+        (lambda: Eq(PeriodicCNN([([1, 1], 0)], [1, 0]).layers, [[1, 1]]), "give its parts"),
+        (lambda: Eq(sp.Poly(z + 1, z, modulus=3), z + 1), "modulus"),
+        (lambda: Eq(Symbol("P", commutative=False) * z, z), "assumptions"),
+        (lambda: Eq(sp.Function("P", commutative=False)(x), 1), "does not commute"),
+        (lambda: ForAll([x, x], x > 0), "list of variables"),
+    ],
+)
+def test_an_object_that_would_lose_a_part_is_refused(build, remedy):
+    with pytest.raises(ProofError, match=remedy):
+        step(build())
+
+
+def at(body, value):
+    """SymPy sees nothing of this, so the kernel does all the work."""
+    return define("f", x, body)(value)
+
+
+ROOT = sp.CRootOf(z**5 - z - 1, 1)
+TRUE_AND_FALSE = {
+    "no capture": (even(k), 0, 1, [Eq(k, 3)]),
+    "through a name": (sp.Derivative(square, x), 2 * x, 0, []),
+    "sums of named matrices": (A + 2 * B, Matrix([[0, 1], [2, 0]]), A, []),
+    "a cosine's value": (at(cos(pi * x), Rational(1, 4)) * y, y / sqrt(2), y / 2, []),
+    "roots of unity": (
+        sum(cos(2 * pi * j / 7) for j in (1, 2, 3)),
+        -sp.S.Half,
+        TINY - sp.S.Half,
+        [],
+    ),
+    "a complex root": (ROOT**5, ROOT + 1, sp.conjugate(ROOT) + 1, []),
+    "nested roots": ((2 + sqrt(5)) ** Rational(1, 3), sp.GoldenRatio, sp.GoldenRatio + TINY, []),
+    "a root of a square": (at(sqrt(x), y**2), abs(y), y, []),
+    "a root of a wave": (at(sqrt(x), exp(2 * I * pi * n)), 1, exp(I * pi * n), []),
+    "half a period": (at(exp(I * pi * x), n), (-1) ** n, 1, []),
+    "a logarithm": (at(log(x), y**2), 2 * log(y), log(y), [y > 0]),
+    "powers of a complex number": (z ** (n + k), z**n * z**k, z**n + z**k, [n >= 0, k >= 0]),
+    "a modulus": (abs(z) ** 2, z * sp.conjugate(z), z**2, []),
+    "a complex factor": (at(z * abs(x), y), z * y, -z * y, [y > 0]),
+    "denominators": (1 / (x + 1) + 1 / x, (2 * x + 1) / (x * (x + 1)), 1 / x, [x > 0]),
+}
+
+
+@pytest.mark.parametrize("kind", TRUE_AND_FALSE)
+def test_a_term_has_its_value_and_no_other(kind):
+    term, right, wrong, given = TRUE_AND_FALSE[kind]
+    assert step(Eq(term, right), given).status == "passed"
+    assert step(Eq(term, wrong), given).status != "passed"
+
+
+def test_a_witness_reaches_the_variable_inside_a_name():
+    delta = define("delta", x, sp.Piecewise((1, Eq(x, 0)), (0, True)))
+    true = Claim("c", "A claim", formula=Eq(delta(x + delta(x)) ** 2, 0))
+    assert true.refute("At 0.", {x: 0}).status == "failed"
+    false = Claim("c", "A claim", formula=Le(square, 1))
+    assert false.refute("At 2.", {x: 2}).status == "passed"
+
+
+@pytest.mark.parametrize("timeout", [math.inf, 10**400, 2**32 / 1000, 2**32 / 4e6, sp.oo])
+def test_a_huge_timeout_is_no_limit(timeout):
+    assert step(Ge(x**2 + y**2, 2 * x * y), timeout=timeout).status == "passed"
+
+
+@pytest.mark.parametrize("timeout", [-1, math.nan, "10", None])
+def test_a_timeout_must_be_a_number_of_seconds(timeout):
+    with pytest.raises(ProofError, match="number of seconds"):
+        step(Ge(x**2, 0), timeout=timeout)
+
+
+def test_the_timeout_is_a_budget_of_work():
+    t = reals("t")
+    means = Ge(x**3 + y**3 + t**3, 3 * x * y * t), [x > 0, y > 0, t > 0]
+    assert step(*means, timeout=0.001).status == "undecided"
+    assert step(*means, timeout=1).status == "passed"
+
+
+def test_threads_agree_and_leave_flint_as_it_was():
+    def statuses(j):
+        formulas = [Gt(pi + j, 3 + j), Ge(x**2 + j, 2 * x), Eq(sqrt(3 + 2 * sqrt(2)), j + sqrt(2))]
+        return [str(step(formula).status) for formula in formulas]
+
+    before, interval = (ctx.prec, ctx.cap), sys.getswitchinterval()
+    sys.setswitchinterval(1e-5)
+    try:
+        with ThreadPoolExecutor(4) as pool:
+            found = list(pool.map(statuses, [0, 1] * 8))
+    finally:
+        sys.setswitchinterval(interval)
+    assert found == [["passed", "failed", "failed"], ["passed"] * 3] * 8
+    assert (ctx.prec, ctx.cap) == before
