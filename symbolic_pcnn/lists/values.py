@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import numbers
 import os
+import re
+import unicodedata
 from collections.abc import Iterable, Mapping, Set
 from itertools import islice
 from pathlib import Path
@@ -14,33 +17,42 @@ from symbolic_pcnn.errors import InputError, LimitError, ParseError
 from symbolic_pcnn.exact import excerpt
 from symbolic_pcnn.lists.splitting import MAX_LIST_LENGTH, PLAIN_NUMBER, split_rows
 from symbolic_pcnn.symbolic.border import as_formula
-from symbolic_pcnn.symbolic.expressions import substitute, to_expr
+from symbolic_pcnn.symbolic.expressions import expr_at, substitute
 from symbolic_pcnn.symbolic.numbers import to_rational, without_floats
 
 MAX_ENTRIES = 2_000_000
 
 _FILE_ENDINGS = (".txt", ".csv", ".tsv", ".dat", ".json")
+_MISSING = re.compile(r"n/a|n\.?a\.?|null|none|nan|[-?]", re.IGNORECASE)
+_IMAGINARY = re.compile(
+    r"(?<![\w.])(?P<size>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?)[ijIJ]\b|\bI\b"
+)
+_UNIT = "ı"  # The grammar knows only real numbers, so it reads the imaginary unit as this name.
+
+
+class _FileText(str):
+    """In a file a word is far more often a label or a gap than a symbol."""
 
 
 def as_scalar(value: Any) -> sp.Expr:
     """One exact value. A float means its binary value, and text may be a formula.
 
-    >>> as_scalar("1e-3"), as_scalar(0.25), as_scalar("√2/2")
-    (1/1000, 1/4, sqrt(2)/2)
+    >>> as_scalar("1e-3"), as_scalar(0.25), as_scalar("√2/2"), as_scalar("2+3j")
+    (1/1000, 1/4, sqrt(2)/2, 2 + 3*I)
     """
     if isinstance(value, str):
         text = value.strip()
-        if PLAIN_NUMBER.fullmatch(text):
-            return to_rational(text)
-        expr = to_expr(as_formula(text))  # Its names should match those of `sympy.symbols`.
-        return substitute(expr, {symbol: sp.Symbol(symbol.name) for symbol in expr.free_symbols})
+        return to_rational(text) if PLAIN_NUMBER.fullmatch(text) else _formula_value(text)
     if isinstance(value, sp.Expr) and not value.is_Matrix:
         if value.is_Rational:
             return value
         if value.has(sp.nan, sp.zoo, sp.oo, -sp.oo):
             raise InputError(f"expected a finite value, got {excerpt(value)}")
         return without_floats(value)
-    return to_rational(value.item() if getattr(value, "shape", None) == () else value)
+    value = value.item() if getattr(value, "shape", None) == () else value
+    if isinstance(value, numbers.Complex) and not isinstance(value, numbers.Real):
+        return to_rational(value.real) + to_rational(value.imag) * sp.I
+    return to_rational(value)
 
 
 def as_vector(values: Any) -> tuple[sp.Expr, ...]:
@@ -81,10 +93,25 @@ def list_text(argument: str) -> str:
     return name
 
 
+def _formula_value(text: str) -> sp.Expr:
+    if _MISSING.fullmatch(text):
+        raise ParseError(f"{excerpt(text)} marks a missing value; write the number")
+    formula = as_formula(_IMAGINARY.sub(_times_unit, text))
+    symbols = {name: sp.Symbol(name, real=True) for name in formula.names if name != _UNIT}
+    expr = expr_at(formula, {**symbols, _UNIT: sp.I})
+    return substitute(expr, {symbol: sp.Symbol(name) for name, symbol in symbols.items()})
+
+
+def _times_unit(match: re.Match[str]) -> str:
+    product = f"{match['size'] or ''} {_UNIT}"
+    is_divisor = match["size"] and match.string[: match.start()].rstrip().endswith("/")
+    return product if is_divisor else f"({product})"  # The grammar then refuses 1/2j as ambiguous.
+
+
 def _read(path: Path) -> str:
     try:
         with path.open(encoding="utf-8-sig") as file:
-            return file.read(MAX_LIST_LENGTH + 1)
+            return _FileText(file.read(MAX_LIST_LENGTH + 1))
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     except UnicodeDecodeError:
@@ -105,7 +132,37 @@ def _rows(values: Any, is_vector: bool) -> tuple[tuple[sp.Expr, ...], ...]:
     if sum(map(len, rows)) > MAX_ENTRIES:
         raise LimitError(f"the list is past the limit of {MAX_ENTRIES:,} entries")
     names = [f"row {number}, " if len(rows) > 1 else "" for number in range(1, len(rows) + 1)]
-    return tuple(_entries(row, name) for row, name in zip(rows, names, strict=True))
+    table = tuple(_entries(row, name) for row, name in zip(rows, names, strict=True))
+    written = (zip(row, entries, strict=True) for row, entries in zip(rows, table, strict=True))
+    symbols = [
+        {s.name for text, x in pairs if isinstance(text, str) for s in x.free_symbols}
+        for pairs in written
+    ]
+    if any(symbols):
+        _refuse_doubtful_symbols(symbols, values)
+    return table
+
+
+def _refuse_doubtful_symbols(rows: list[set[str]], source: Any) -> None:
+    """Given the names that were written as text in each row."""
+    names = set().union(*rows)
+    if names in ({"i"}, {"j"}):
+        [name] = names
+        raise ParseError(f"{name} is ambiguous: write 1j or I, or a name such as {name}1")
+    if isinstance(source, str) and "\n" in source.strip() and rows[1:] and not any(rows[1:]):
+        raise ParseError("the first row has names and the rest none; put # before a heading")
+    if isinstance(source, _FileText) and (words := sorted(filter(_is_word, names))):
+        raise ParseError(
+            f"{excerpt(words[0])} is not a number. In a file a symbol is one letter, as in a or w1"
+        )
+
+
+def _is_word(name: str) -> bool:
+    stem = re.split("[_0-9]", name)[0]
+    try:
+        return len(stem) > 1 and not unicodedata.lookup(f"GREEK SMALL LETTER {stem}")
+    except KeyError:
+        return stem != "lambda"  # Unicode spells it without the b.
 
 
 def _entries(row: list[Any], row_name: str) -> tuple[sp.Expr, ...]:

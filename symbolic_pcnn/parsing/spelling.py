@@ -29,6 +29,7 @@ _LATEX = [
     (r"(\\[dt]?frac)\s*([0-9a-z]|\\pi)", r"\1{\2}"),  # \frac12 has one character above,
     (r"(\\[dt]?frac\{[^{}]*\})\s*([0-9a-z]|\\pi)", r"\1{\2}"),  # and one below.
 ]
+_SWALLOWED = re.compile("\frac|\theta|\times|\tan|\right|\text|[\a\b]")  # By Python's escapes.
 _CASES = re.compile(r"\\begin\{cases\}((?:(?!\\begin).)*?)\\end\{cases\}", re.DOTALL)
 _PREFIXED = re.compile(
     r"(?<![^\W\d])(?P<library>np|numpy|torch|F|scipy|math|sp|sympy|mpmath)"
@@ -44,6 +45,8 @@ def plain_spelling(text: str) -> str:
     """
     if len(text) > MAX_FORMULA_LENGTH:
         raise LimitError(f"the formula is past the limit of {MAX_FORMULA_LENGTH:,} characters")
+    if found := _SWALLOWED.search(text):
+        raise error_at(text, found.start(), 'a backslash was lost; use a raw string, r"..."')
     if "\\" in text or "_{" in text or text.count("$") > 1:
         for pattern, replacement in _LATEX:
             text = re.sub(pattern, replacement, text)
@@ -54,7 +57,8 @@ def plain_spelling(text: str) -> str:
 def _command(match: re.Match[str]) -> str:
     if match[1] not in _COMMANDS:
         raise error_at(match.string, match.start(), f"unknown LaTeX command {match[0][:40]}")
-    return _COMMANDS[match[1]]
+    has_index = match.string.startswith("_", match.end())
+    return _COMMANDS[match[1]].rstrip() if has_index else _COMMANDS[match[1]]
 
 
 def _cases(match: re.Match[str]) -> str:

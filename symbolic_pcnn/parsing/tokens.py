@@ -119,6 +119,8 @@ def _split_word(word: str, following: str) -> list[str]:
 def _word(text: str, word: str, start: int) -> Token:
     if word in NOT_REAL:
         raise error_at(text, start, f"{word} is not a finite real number", DomainError)
+    if word not in SPELLINGS and re.fullmatch("log_[0-9]+", word):
+        raise error_at(text, start, f"for this base, write log(t, {word[4:44]})")
     if word in SPELLINGS:
         kind, value = "FUNCTION", SPELLINGS[word]
     elif word in ("and", "or", "not"):

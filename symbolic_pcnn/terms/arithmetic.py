@@ -1,7 +1,7 @@
 """Builds terms in a normal form: like parts are collected, and exact values are worked out.
 
-Each rule keeps both the value and the domain, so `log(t) - log(t)` becomes `0 log(t)`, and `t/t`
-stays as it is.
+Each rule keeps both the value and the domain. Where a part that may be undefined cancels, it is
+kept times zero: `log(t) - log(t)` becomes `0 log(t)`, and `t/t` becomes `1 + 0/t`.
 """
 
 from __future__ import annotations
@@ -22,13 +22,16 @@ _MAX_BITS = MAX_DIGITS * 3322 // 1000
 
 _HALF = fmpq(1, 2)
 _SQUARED_CHORDS = {fmpq(0): 4, fmpq(1, 6): 3, fmpq(1, 4): 2, fmpq(1, 3): 1, _HALF: 0}  # 4 cos² πr
+_SHORT_BITS = 64  # Longer numbers are not factored.
+_ODD = ("sin", "asin", "atan", "asinh", "erf")
 _VALUES = {
+    **{(op, ZERO): ZERO for op in (*_ODD, "xlogx")},
     ("exp", ZERO): ONE,
+    ("cos", ZERO): ONE,
     ("log", ONE): ZERO,
-    **{(op, ZERO): ZERO for op in ("asin", "atan", "asinh", "erf", "xlogx")},
-    **{("asin", number(sign)): PI * fmpq(sign, 2) for sign in (1, -1)},
-    **{("asin", number(fmpq(sign, 2))): PI * fmpq(sign, 6) for sign in (1, -1)},
-    **{("atan", number(sign)): PI * fmpq(sign, 4) for sign in (1, -1)},
+    ("asin", ONE): PI * _HALF,
+    ("asin", number(_HALF)): PI * fmpq(1, 6),
+    ("atan", ONE): PI * fmpq(1, 4),
 }
 
 
@@ -40,18 +43,22 @@ class Factors(NamedTuple):
     below: Counter[Term]
 
     def term(self) -> Term:
-        powers = [*self.above.items(), *((base, -n) for base, n in self.below.items())]
-        exponent = total(base.args[0] * n for base, n in powers if base.op == "exp")
-        parts = [function("exp", exponent)]
-        for base, n in powers:
-            if base.op == "power" and base.is_nonzero_constant:  # A root of a number.
-                x, p = base.args[0], base.args[1].value * n
-                parts += [power(x, number(p.floor())), power(x, number(p - p.floor()))]
-            elif base.op != "exp":
-                parts.append(base**n)
-        size = math.prod((x.value for x in parts if x.op == "number"), start=self.coefficient)
-        others = _in_order(x for x in parts if x.op != "number") or [ONE]
-        return total([_balanced(Term.__mul__, others) * size])
+        exponents = {x: self.above[x] - self.below[x] for x in self.above + self.below}
+        guards = [x**-1 * 0 for x in self.above & self.below]
+        growth = total(x.args[0] * n for x, n in exponents.items() if x.op == "exp")
+        merged = function("exp", growth)
+        plain = [merged] if merged.op == "exp" else []
+        changed = [] if plain or merged is ONE else [merged]
+        for x, n in exponents.items():
+            if n == 0 or x.op == "exp":
+                continue
+            if simpler := _simpler_power(x, n):
+                changed.append(simpler)
+                guards.append(x**n * 0)
+            else:
+                plain.append(x**n)
+        whole = _balanced(Term.__mul__, _in_order(plain) or [ONE]) * self.coefficient
+        return total([product(whole, *changed) if changed else whole, *guards])
 
 
 def summands(*terms: Term) -> dict[Term, fmpq]:
@@ -82,8 +89,7 @@ def factors(*terms: Term) -> Factors:
         else:
             base, n = (term.args[0], term.value) if term.op == "pow" else (term, 1)
             (above if n > 0 else below)[base] += abs(n)
-    common = Counter({base: n for base, n in (above & below).items() if base.is_nonzero_constant})
-    return Factors(coefficient, above - common, below - common)
+    return Factors(coefficient, above, below)
 
 
 def total(terms: Iterable[Term]) -> Term:
@@ -118,32 +124,32 @@ def power(base: Term, exponent: Term) -> Term:
         return integer_power(base, int(p.p))
     if base.op == "exp":
         return function("exp", product(base.args[0], exponent))
-    if p is not None and base.op == "number":
-        x = base.value
-        if x <= 0:
-            return ZERO if x == 0 and p > 0 else UNDEFINED
-        index = int(min(p.q, x.height_bits() + 1))  # Past this, only 1 is a perfect power.
-        if (root := fmpq(x.p.root(index), x.q.root(index))) ** index == x:
-            return integer_power(number(root), int(p.p))
-    return apply("power", base, exponent)
+    if p is None or base.op != "number":
+        return apply("power", base, exponent)
+    if base.value <= 0:
+        return ZERO if base is ZERO and p > 0 else UNDEFINED
+    parts = []  # A root of a number is a fraction times roots of primes.
+    for prime, count in _prime_powers(base.value):
+        whole, rest = int((count * p).floor()), count * p - (count * p).floor()
+        parts.append(integer_power(number(prime), whole))
+        parts.append(apply("power", number(prime), number(rest)) if rest else ONE)
+    return product(*parts)
 
 
 def function(op: str, x: Term) -> Term:
     """One of the operations that take a single term."""
     if x is UNDEFINED or (op, x) in _VALUES:
         return _VALUES.get((op, x), UNDEFINED)
-    if op in ("sin", "cos") and (x is ZERO or summands(x).keys() == {PI}):
-        return _cosine_of_pi_times(summands(x).get(PI, fmpq(0)) - (_HALF if op == "sin" else 0))
+    if op in (*_ODD, "cos", "abs") and _has_minus(x):
+        return total([function(op, total([-x])) * (-1 if op in _ODD else 1)])
+    (part, size), *others = summands(x).items()
+    if op in ("sin", "cos") and part is PI and not others:
+        return _cosine_of_pi_times(size - _HALF if op == "sin" else size)
+    if op == "exp" and part.op == "log" and not others:
+        return total([power(part.args[0], number(size)), part * 0])
     if op == "log" and x.op == "exp":
         return x.args[0]
-    if op == "abs":
-        return number(abs(x.value)) if x.op == "number" else apply("abs", _unsigned(x))
-    if x.op == "number":
-        if op == "floor":
-            return number(x.value.floor())
-        if (op == "log" and x.value <= 0) or (op == "asin" and abs(x.value) > 1):
-            return UNDEFINED
-    return apply(op, x)
+    return _function_of_number(op, x.value) if x.op == "number" else apply(op, x)
 
 
 def maximum(*terms: Term) -> Term:
@@ -156,8 +162,8 @@ def maximum(*terms: Term) -> Term:
 def where(test: Term, negative: Term, zero: Term, positive: Term) -> Term:
     if test.op == "number":
         return negative if test.value < 0 else positive if test.value > 0 else zero
-    if _unsigned(test) is not test:
-        return apply("where", _unsigned(test), positive, zero, negative)
+    if _has_minus(test):
+        return apply("where", total([-test]), positive, zero, negative)
     return apply("where", test, negative, zero, positive)
 
 
@@ -171,17 +177,51 @@ def substitute(term: Term, values: Sequence[Term]) -> Term:
     return term.program.run(_RULES, values)[0]
 
 
-def _unsigned(term: Term) -> Term:
-    """The term, or its opposite if it has a negative coefficient."""
-    has_minus = term.op == "mul" and term.args[1].op == "number" and term.args[1].value < 0
-    return total([-term]) if has_minus else term
+def _has_minus(term: Term) -> bool:
+    coefficient = term.args[1] if term.op == "mul" else term
+    return coefficient.op == "number" and coefficient.value < 0
+
+
+def _simpler_power(base: Term, n: int) -> Term | None:
+    """A term that equals `base^n` wherever that is defined."""
+    if base.op == "abs" and n % 2 == 0:
+        return integer_power(base.args[0], n)
+    if base.op == "power" and base.args[1].op == "number" and n != 1:
+        exponent = base.args[1] * n
+        if exponent.value.q == 1 or base.is_nonzero_constant:
+            return power(base.args[0], exponent)
+    return None
+
+
+def _function_of_number(op: str, x: fmpq) -> Term:
+    if op in ("abs", "floor"):
+        return number(abs(x) if op == "abs" else x.floor())
+    if (op == "log" and x <= 0) or (op == "asin" and abs(x) > 1):
+        return UNDEFINED
+    if op == "log":  # log 8 is 3 log 2.
+        powers = _prime_powers(x)
+        k = math.gcd(*(count for _, count in powers)) * (1 if x > 1 else -1)
+        return apply("log", number(math.prod(p ** (count // k) for p, count in powers))) * k
+    return apply(op, number(x))
+
+
+def _prime_powers(x: fmpq) -> list[tuple[fmpq, int]]:
+    """Factors and exponents whose product is x > 0. A long number counts as prime, or a square."""
+    powers = []
+    for n, sign in ((x.p, 1), (x.q, -1)):
+        if n.bit_length() <= _SHORT_BITS:
+            found = n.factor()
+        else:
+            found = [(n.isqrt(), 2)] if n.is_square() else [(n, 1)]
+        powers += [(fmpq(factor), sign * int(count)) for factor, count in found]
+    return powers
 
 
 def _cosine_of_pi_times(r: fmpq) -> Term:
     r = abs(r - 2 * ((r + 1) / 2).floor())  # Now in [0, 1].
     sign, r = (1, r) if r <= _HALF else (-1, 1 - r)
     if r in _SQUARED_CHORDS:
-        return power(number(_SQUARED_CHORDS[r]), number(_HALF)) * fmpq(sign, 2)
+        return product(power(number(_SQUARED_CHORDS[r]), number(_HALF)), number(fmpq(sign, 2)))
     return apply("cos", PI * r) * sign
 
 

@@ -8,6 +8,7 @@ negative, zero or positive. Leaves: `number`, `variable`, `pi`, `undefined`.
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from threading import Lock
@@ -161,6 +162,15 @@ def apply(op: str, *args: Term, value: Any = None) -> Term:
         return known
     with _INTERNING:  # Or two threads could each make a term, and `is` would tell them apart.
         return _KNOWN.setdefault(key, Term(op, args, value))
+
+
+def _new_lock() -> None:
+    global _INTERNING
+    _INTERNING = Lock()
+
+
+if hasattr(os, "register_at_fork"):  # A child must not inherit a lock that nobody will release.
+    os.register_at_fork(after_in_child=_new_lock)
 
 
 def number(value: fmpq | int) -> Term:

@@ -22,6 +22,7 @@ ROWS = ((2, 0), (-1, 3))
         " [1, −1/2, .125,] ",
         "(+1; -1 / 2; 2^-3)",
         "{1., -½, 0.125}",
+        "'1, -0.5, 0.125'",
         "1\t-0.5\t0.125",
         "1\r\n-0.5\r\n\r\n0.125\r\n",
         "# taps\n1, -0.5,\n0.125  # the last",
@@ -98,7 +99,15 @@ def test_entries_may_be_formulas():
         ("1, 1/0", "entry 2: .* divides by zero"),
         ([1, float("nan")], "entry 2"),
         ([1, sp.oo], "finite"),
-        ([1j], "entry 1"),
+        ([complex("nan")], "entry 1"),
+        ("1,n/a,2", "entry 2: 'n/a' marks a missing value"),
+        ("1;;2", "empty"),
+        ("1\t\t2", "empty"),
+        ("1 NULL 2", "missing value"),
+        ("1,5 -2,5", "decimals with a point"),
+        ("1, i, -1", "write 1j or I"),
+        ("1, 2 + 3*j", "write 1j or I"),
+        ("1/2j, 1", "ambiguous"),
         ([True], "entry 1"),
         ({1, 2}, "expected a list"),
         (3, "expected a list"),
@@ -123,6 +132,51 @@ def test_files(tmp_path):
     for name, cause in ((path, "UTF-8"), (tmp_path, "cannot read"), ("rows.csv", "no file")):
         with pytest.raises(InputError, match=cause):
             list_text(str(name))
+
+
+@pytest.mark.parametrize("gap", ["n/a", "NA", "missing", "tbd", "-", "?", "#N/A", '""', "inf"])
+def test_a_gap_in_a_file_is_not_a_symbol(gap, tmp_path, pcnn):
+    for separator in ",;\t\n":
+        (tmp_path / "taps.csv").write_text(separator.join(["1", gap, "2"]))
+        assert pcnn("circulant", tmp_path / "taps.csv", "--d", 5).exit_code == 2, separator
+
+
+def test_a_file_may_hold_short_symbols_quoted_formulas_and_long_numbers(tmp_path):
+    path = tmp_path / "taps.csv"
+    path.write_text(f'a,w1,alpha,"max(1, 2)", "3",1{"0" * 200_000}\n')
+    assert as_vector(path) == (*sp.symbols("a w1 alpha"), 2, 3, 10**200_000)
+
+
+COMPLEX = np.array([1, 1j, -0.5 - 2.25j, 1024])
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        "1, 1j, -0.5-2.25j, 1024",
+        "1 I -1/2-9*I/4 1024",
+        "1, 1i, -1/2 - 2.25I, 1024 + 0J",
+        "exp(2 pi I), exp(I pi/2), -1/2 - (9/4)*1j, (1 + 1j)^20*I^2",
+        str(COMPLEX),
+        repr(COMPLEX),
+        repr(COMPLEX.astype(np.complex64)),
+        str(COMPLEX.tolist()),
+        str(list(COMPLEX)),
+        np.array2string(COMPLEX, precision=4, floatmode="maxprec", suppress_small=True),
+        COMPLEX,
+        list(COMPLEX.astype(np.complex64)),
+        [1, sp.I, -0.5 - 2.25j, "1024"],
+    ],
+    ids=repr,
+)
+def test_every_spelling_of_complex_numbers(values):
+    assert list(map(sp.expand, as_vector(values))) == [1, sp.I, -(2 + 9 * sp.I) / 4, 1024]
+
+
+def test_a_space_parts_a_real_entry_from_an_imaginary_one():
+    assert as_vector("[1.5 -2.5j]") == (sp.Rational(3, 2), -5 * sp.I / 2)
+    assert as_rows(str(np.array([[1, 0.5j], [0.25, 1]]))) == ((1, sp.I / 2), (sp.S(1) / 4, 1))
+    assert as_vector("h, i, j") == sp.symbols("h i j")
 
 
 def test_a_number_is_never_taken_for_a_file_name(tmp_path, monkeypatch):
