@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import math
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -95,11 +96,12 @@ def _has_room(claim: ErrorClaim, rounding: fmpq, error_seen: float) -> bool:
     """Whether the checker certifies the claim with the rounding taken off its bound."""
     if error_seen > nearest_float(claim.bound - rounding):
         return False
-    try:
-        Proof(replace(claim, bound=claim.bound - rounding)).error_bound()
-    except (DomainError, LimitError, UndecidedError):
-        return False
-    return True
+    proof = Proof(replace(claim, bound=claim.bound - rounding))
+    with suppress(DomainError, LimitError, UndecidedError):
+        return proof.error_bound() <= proof.claim.bound
+    with suppress(DomainError, LimitError, UndecidedError):
+        return proof.needs_regions and proof.bound_by_regions() <= proof.claim.bound
+    return False
 
 
 def _writer(ending: str) -> Callable[[Arrays, np.ndarray], tuple[bytes, np.ndarray]]:

@@ -11,16 +11,20 @@ from functools import partial
 
 from flint import arb, fmpq, fmpq_poly
 
-from symbolic_pcnn.checker.affine import Filtered, affine_stage
+from symbolic_pcnn.checker.affine import Filtered, Form, affine_stage
 from symbolic_pcnn.checker.max_min import follow_string, starts_string
 from symbolic_pcnn.checker.network import RationalNetwork, Weights
 from symbolic_pcnn.checker.one_form import MAX_FORM_ENTRIES, curve_along
+from symbolic_pcnn.checker.regions.largest_error import MAX_REGION_WORK
+from symbolic_pcnn.checker.regions.polytope import Budget, Polytope
+from symbolic_pcnn.checker.regions.relaxation import Relaxation
 from symbolic_pcnn.enclosures.cells import Sides
 from symbolic_pcnn.enclosures.intervals import Interval
 from symbolic_pcnn.enclosures.search import no_progress
 from symbolic_pcnn.errors import UndecidedError
 
 _BITS = 256
+_SMALL_WIDTH, _SMALL_DEPTH = 12, 64
 
 Ranges = Callable[[int], arb]  # For each cell of one layer, a ball that holds all its values.
 
@@ -29,14 +33,19 @@ def known_ranges(network: RationalNetwork, box: Sides) -> Iterator[Ranges]:
     """For the first layers, and often for all. Use each before asking for the next."""
     with suppress(UndecidedError):
         start, later = affine_stage(network, box)
-        cells = Filtered.of_box(box)
-        for layer in network.layers[: len(network.layers) - len(later)]:
+        cells, affine_depth = Filtered.of_box(box), len(network.layers) - len(later)
+        for layer in network.layers[:affine_depth]:
             cells = cells.before_relu(layer)
             yield partial(_between, *cells.bounds())
         if network.width > 2 and starts_string(start):
             yield from _along_string(start, later, network.readout)
-        else:
-            yield from _along_curve(start, later)
+            return
+        greatest = start.bounds()[1]
+        alive = [i for i in range(network.width) if greatest[i] > 0]
+        if len(alive) > 1 and network.width <= _SMALL_WIDTH and len(later) <= _SMALL_DEPTH:
+            yield from _relaxed(network, box)[affine_depth:]
+        elif 0 < len(alive) * network.width <= MAX_FORM_ENTRIES:
+            yield from _along_curve({i: start.form(i) for i in alive}, later, network.width)
 
 
 def _along_string(
@@ -48,13 +57,17 @@ def _along_string(
     return (partial(_between, *pair) for pair in bounds)
 
 
-def _along_curve(start: Filtered, layers: Sequence[Weights]) -> Iterator[Ranges]:
-    width, greatest = len(start.radii), start.bounds()[1]
-    alive = [i for i in range(width) if greatest[i] > 0]
-    if not alive or len(alive) * width > MAX_FORM_ENTRIES:
-        return
-    forms = {i: start.form(i) for i in alive}
-    curve = curve_along(forms[alive[0]], forms, {}, layers, _BITS)
+def _relaxed(network: RationalNetwork, box: Sides) -> list[Ranges]:
+    """By affine arithmetic on the whole box, which suits a small trained network."""
+    cube, x = Polytope.of_box(box, Budget(MAX_REGION_WORK))
+    relaxation, d = Relaxation(cube, [], {}, is_exact=False), network.width
+    relaxation.network(network.layers, network.readout, x)
+    balls = [relaxation.known[number].ball() for number in range(d * len(network.layers))]
+    return [balls[first : first + d].__getitem__ for first in range(0, len(balls), d)]
+
+
+def _along_curve(forms: dict[int, Form], layers: Sequence[Weights], width: int) -> Iterator[Ranges]:
+    curve = curve_along(forms[min(forms)], forms, {}, layers, _BITS)
     for layer in layers:
         curve.relu()
         curve.filter(layer, width)

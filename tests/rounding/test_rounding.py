@@ -220,6 +220,12 @@ def test_a_bound_without_room_is_not_proved(tmp_path):
         assert (cost.within_bound, cost.is_proved) == (True, is_proved)
 
 
+def test_a_network_of_several_kinks_is_proved_by_regions(tmp_path):
+    network = PeriodicCNN([([1, "-1/3"], "1/5"), ([1, -1], 0)], [1, -1, 0])
+    claim = Certificate(Ridge("t/2", [1, -1, 0]), None, "1.3", network)
+    assert claim.export(tmp_path / "net.npz", "float32").is_proved
+
+
 def test_a_refusal_names_a_tolerance_that_is_reached(pcnn, tmp_path):
     command = "build", "1000 + t^2", "--direction", "1,0,0", "--dtype", "float32", "--json"
     run = pcnn(*command, "--tol", "1e-5", "-o", tmp_path / "net.json")
