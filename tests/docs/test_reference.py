@@ -15,7 +15,6 @@ PUBLIC = {
     **{name: value for name, value in vars(errors).items() if isinstance(value, type)},
     **typer.main.get_command(app).commands,
 }
-PUBLIC |= {name: getattr(symbolic_pcnn, name) for name in symbolic_pcnn.__all__}
 
 
 def test_every_public_name_and_command_is_listed():

@@ -61,4 +61,6 @@ def test_the_architecture_names_every_part():
     page = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
     parts = [path for path in PACKAGE.iterdir() if not path.name.startswith("_")]
     names = [f"{path.name}/" if path.is_dir() else path.name for path in parts]
-    assert [name for name in names if name not in ("py.typed", "proofs/") and name not in page] == []
+    assert [
+        name for name in names if name not in ("py.typed", "proofs/") and name not in page
+    ] == []
