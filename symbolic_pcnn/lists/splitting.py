@@ -139,6 +139,8 @@ def _entries(line: str, separator: str | None = None) -> list[str]:
 
 
 def _cells(line: str, separator: str, shown: str) -> list[str]:
+    if line.count('"') % 2:
+        raise ParseError(f"a quotation mark in {shown} is never closed")
     # The limit belongs to the process, so it is only ever raised.
     csv.field_size_limit(max(csv.field_size_limit(), MAX_NUMBER_LENGTH))
     try:

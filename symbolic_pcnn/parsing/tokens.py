@@ -53,6 +53,8 @@ def tokenize(text: str) -> list[Token]:
         tokens.append(token)
         if len(tokens) > MAX_TOKENS:
             raise LimitError(f"the formula is past the limit of {MAX_TOKENS:,} numbers and symbols")
+    if sum(token == "%" for token in tokens) > MAX_NESTING:
+        raise LimitError(f"each % is a level of nesting, and they pass the limit of {MAX_NESTING}")
     _match_brackets(text, tokens)
     _refuse_unknown_functions(text, tokens)
     return pair_bars(text, tokens)

@@ -22,7 +22,7 @@ _MAX_BITS = MAX_DIGITS * 3322 // 1000
 
 _HALF = fmpq(1, 2)
 _SQUARED_CHORDS = {fmpq(0): 4, fmpq(1, 6): 3, fmpq(1, 4): 2, fmpq(1, 3): 1, _HALF: 0}  # 4 cos² πr
-_SHORT_BITS = 64  # Longer numbers are not factored.
+_SHORT_BITS = 48  # Longer numbers are not factored.
 _ODD = ("sin", "asin", "atan", "asinh", "erf")
 _VALUES = {
     **{(op, ZERO): ZERO for op in (*_ODD, "xlogx")},

@@ -22,6 +22,7 @@ TOO_LARGE = {
     "signs": "+-" * 2500 + "t",
     "bare functions": "sin " * 2000 + "t",
     "chain of powers": "t^" * 2000 + "t",
+    "remainders": "t" + "%7" * 3000,
     "length": "t" + " " * 100_000,
     "tokens": "t" + "+t" * 5000,
     "exponent": "t^10001",

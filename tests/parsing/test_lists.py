@@ -101,6 +101,7 @@ def test_entries_may_be_formulas():
         ([1, sp.oo], "finite"),
         ([complex("nan")], "entry 1"),
         ("1,n/a,2", "entry 2: 'n/a' marks a missing value"),
+        ('"2 a', "never closed"),
         ("1;;2", "empty"),
         ("1\t\t2", "empty"),
         ("1 NULL 2", "missing value"),
