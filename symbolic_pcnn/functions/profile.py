@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import sympy as sp
 
 from symbolic_pcnn.errors import InputError, LimitError
+from symbolic_pcnn.functions.magnitudes import require_moderate
 from symbolic_pcnn.functions.spectra import ProfileSpectrum
 from symbolic_pcnn.symbolic.border import as_formula
 from symbolic_pcnn.symbolic.expressions import to_expr
@@ -41,6 +42,7 @@ class Profile(ProfileSpectrum):
             return
         given = formula if isinstance(formula, sp.Expr) else None
         vars(self).update(formula=as_formula(formula), _given=given)
+        require_moderate(self.formula)
 
     def as_expr(self) -> sp.Expr:
         """The formula in SymPy. It keeps the symbols it was given; those from text are real."""

@@ -87,3 +87,9 @@ def test_long_numbers_are_read_and_printed_whole(pcnn):
     profile = Profile(f"{digits} t")
     assert digits in repr(profile) and digits in profile._repr_latex_()
     assert f"{digits}/2" in pcnn("fourier", f"{digits} t", "--at", "0").stdout
+
+
+@pytest.mark.parametrize("text", ["sin(exp(exp(exp(10))) t)", "t^(10^9 pi)", "cosh(e^(e^12))"])
+def test_irrational_constants_are_measured_before_sympy_is_asked(text):
+    with pytest.raises(LimitError, match="limit of"):
+        Profile(text)
