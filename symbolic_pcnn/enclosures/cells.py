@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from functools import lru_cache
 
 from flint import ctx, fmpq, fmpq_poly
@@ -34,6 +33,7 @@ class Cell:
         self.sides = tuple(Interval(*side) for side in sides)
         self.is_point = all(lo == hi for lo, hi in self.sides)
         self._is_open = len(self.sides) == 1 and not (closed or self.is_point)
+        self.is_settled = self.is_point  # Whether every sign asked for so far is known exactly.
         self._is_narrowed = False
         self._ranges: dict[Term, Interval] = {}
         self._sharp: set[Term] = set()
@@ -117,7 +117,9 @@ class Cell:
         if len(signs) == 1 or term.has_switch:
             return signs
         if self.is_point:
-            return signs & self._point_signs(term)
+            signs &= self._point_signs(term)
+            self.is_settled &= len(signs) == 1
+            return signs
         if not self._is_open:
             return signs
         lo, hi = self.sides[0]
@@ -225,8 +227,7 @@ class Cell:
 
     def _point_signs(self, term: Term) -> frozenset[int]:
         """No ball shows that sin(pi) is 0, so exact values are worked out first."""
-        with suppress(LimitError):
-            term = substitute(term, [number(x) for x, _ in self.sides])
+        term = _worked_out(term, *(number(x) for x, _ in self.sides))
         for bits in (2 * ctx.prec, 16 * ctx.prec):
             with precision(min(bits, MAX_PRECISION)):
                 value = Cell(self.sides).range(term)
@@ -250,6 +251,14 @@ def split_point(lo: fmpq, hi: fmpq, parts: int = 4) -> fmpq:
         )
         p, q, r, s = s, r - whole * s, q, p - whole * q
     return fmpq(0) if a <= 0 <= b else fmpq(whole * top + last_top, whole * bottom + last_bottom)
+
+
+@lru_cache(maxsize=1024)  # Ever smaller cells share one end. No precision is involved.
+def _worked_out(term: Term, *point: Term) -> Term:
+    try:
+        return substitute(term, point)
+    except LimitError:
+        return term
 
 
 def _as_quotient(term: Term) -> tuple[Term, Term]:

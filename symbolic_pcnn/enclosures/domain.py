@@ -34,9 +34,14 @@ def require_defined(term: Term, names: Sequence[object], sides: Sides) -> None:
             if (fault := cell.fault(term)) is None:
                 continue
             if not (parts := parts_of(cell, sides)):
-                verb, advice = ("is", "") if cell.is_point else ("seems to be", _ADVICE)
                 place = place_text(names, cell.centre, cell.is_point)
-                error = UndefinedError(f"the profile {verb} undefined {place}: {fault}{advice}")
+                message = f"is undefined {place}: {fault}"
+                if not cell.is_settled:
+                    verb = (
+                        "is not shown to be defined" if cell.is_point else "seems to be undefined"
+                    )
+                    message = f"{verb} {place}: it may be that {fault}{_ADVICE}"
+                error = UndefinedError(f"the profile {message}")
                 error.point = cell.centre
                 raise error
             pending += parts

@@ -173,6 +173,12 @@ def test_a_fault_is_named_with_its_place(expr, message):
         require_continuous(expr, [t], [(0, 1)])
 
 
+@pytest.mark.parametrize("formula", ["sqrt(sin(1)^2 + cos(1)^2 - 1)", "1/(erf(100) - 1)"])
+def test_a_sign_that_is_not_settled_is_not_called_a_fault(formula):
+    with pytest.raises(DomainError, match="is not shown to be defined at t = 0"):
+        Profile(formula).sup_norm()
+
+
 def test_a_kink_has_no_curvature_though_its_formula_has_one_on_either_side():
     kink = to_term(sp.Pow(t**2, R(1, 2), evaluate=False), [t])
     assert Cell([(fmpq(-1), fmpq(2))]).curvature(kink) is None
