@@ -195,7 +195,7 @@ def _simpler_power(base: Term, n: int) -> Term | None:
 
 def _function_of_number(op: str, x: fmpq) -> Term:
     if op in ("abs", "floor"):
-        return number(abs(x) if op == "abs" else x.floor())
+        return number(abs(x) if op == "abs" else fmpq(x.floor()))
     if (op == "log" and x <= 0) or (op == "asin" and abs(x) > 1):
         return UNDEFINED
     if op == "log":  # log 8 is 3 log 2.
