@@ -67,11 +67,11 @@ class Defined(sp.Function):
 class Named(Defined):
     """An abbreviation without parameters, which prints like a symbol."""
 
-    def _as_symbol(self, printer: Any, exp: str | None = None) -> Any:
+    def _as_printed(self, printer: Any, **exponent: str) -> Any:
         printed = printer._print(sp.Symbol(type(self).__name__))
-        return printed if exp is None else f"{{{printed}}}^{{{exp}}}"
+        return f"{{{printed}}}^{{{exponent['exp']}}}" if exponent.get("exp") else printed
 
-    _sympystr = _pretty = _latex = _mathml_presentation = _as_symbol
+    _sympystr = _pretty = _latex = _mathml_presentation = _as_printed
 
 
 def define(name: str, parameters: sp.Symbol | Sequence[sp.Symbol], body: Any) -> Any:

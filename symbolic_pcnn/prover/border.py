@@ -123,7 +123,7 @@ class Reader:
         if kind in _OF_NUMBERS:
             return _OF_NUMBERS[kind](*map(self.term, node.args))
         for connective, join in _CONNECTIVES.items():
-            if isinstance(node, connective):
+            if issubclass(kind, connective):
                 return join(*map(self.term, node.args))
         if kind in (ForAll, Exists):
             bound, inner = self._binding(node.variables)

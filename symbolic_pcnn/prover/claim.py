@@ -359,7 +359,8 @@ def _paragraphs(text: Any) -> str:
 
 
 def _seconds(timeout: Any) -> float:
-    if not isinstance(timeout, numbers.Real | sp.Number) or timeout != timeout or timeout < 0:
+    is_number = isinstance(timeout, numbers.Real | sp.Number)
+    if not is_number or timeout != timeout or timeout < 0:
         raise ProofError(f"the timeout must be a number of seconds, got {excerpt(timeout)}")
     return float(timeout) if 0 < timeout < sys.maxsize else math.inf
 

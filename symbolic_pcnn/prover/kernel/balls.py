@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from fractions import Fraction
 from functools import cache, lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from flint import acb, arb, fmpq, fmpz_poly
 
@@ -56,8 +57,8 @@ def _root(data: tuple[tuple[int, ...], Fraction, Fraction]) -> acb:
     coefficients, x, y = data
     point = acb(_rational(x), _rational(y))
     reach = (1 + abs(point)) / 10**ROOT_DIGITS
-    roots = [root for root, _ in fmpz_poly(list(coefficients)).complex_roots()]
-    near = [root for root in roots if not abs(root - point) > reach]
+    roots: list[Any] = fmpz_poly(list(coefficients)).complex_roots()
+    near = [root for root, _ in roots if not abs(root - point) > reach]
     if len(near) != 1:
         raise UndecidedError("the prover cannot tell this root of a polynomial from the others")
     return near[0]
@@ -67,13 +68,13 @@ def _rational(value: Fraction) -> arb:
     return arb(fmpq(value.numerator, value.denominator))
 
 
-_CONSTANTS = {
+_CONSTANTS: dict[str, Callable[[Any], Any]] = {
     "number": _rational,
     "pi": lambda _: arb.pi(),
     "unit": lambda turn: acb(_rational(turn)).exp_pi_i(),
     "root": _root,
 }
-_OPERATIONS = {
+_OPERATIONS: dict[str, Any] = {
     "add": lambda *terms: sum(terms, acb(0)),
     "mul": lambda *factors: math.prod(factors, start=acb(1)),
     "power": acb.pow,

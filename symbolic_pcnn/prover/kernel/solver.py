@@ -52,7 +52,7 @@ class Search:
                 raise KeyboardInterrupt
         self.query = Query(f"{translation.smtlib}(check-sat)\n", self.answer)
         self.is_exact, self._names = translation.is_exact, translation.names
-        self._model = solver.model() if self.answer == "sat" else None
+        self._model: Any = solver.model() if self.answer == "sat" else None
 
     def value(self, unknown: Term) -> Term:
         """What was found for a variable, or for a function at rational arguments."""
