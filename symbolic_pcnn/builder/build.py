@@ -51,6 +51,7 @@ def build(
     """
     if not isinstance(ridge, Ridge):
         raise InputError(f"expected a Ridge(profile, direction), got {excerpt(ridge)}")
+    ridge.profile.require_plain()
     s, box = filter_size(s, ridge.dimension), as_box(box, ridge.dimension)
     tolerance = as_tolerance(tolerance)
     seed = whole_number(seed, "the seed", 0, MAX_SEED)

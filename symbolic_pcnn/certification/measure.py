@@ -189,6 +189,7 @@ def _as_ridge(target: Any, d: int) -> Ridge:
     if isinstance(target, Ridge):
         return target
     profile = Profile(target)
+    profile.require_plain()
     used = sorted(profile.formula.names)
     for name in used:
         if not re.fullmatch("x[1-9][0-9]{0,5}", name) or int(name[1:]) > d:

@@ -2,31 +2,53 @@
 
 from __future__ import annotations
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from symbolic_pcnn.cli.command import Command, Json
 from symbolic_pcnn.report.terminal import print_json
 
+if TYPE_CHECKING:
+    from symbolic_pcnn.functions.profile import Profile
+    from symbolic_pcnn.functions.ridge import Ridge
+
 commands = typer.Typer()
 
 Formula = Annotated[
-    str, typer.Argument(metavar="PROFILE", help="A formula in one variable, read on [0, 1).")
+    str,
+    typer.Argument(
+        metavar="PROFILE", help="A formula in one variable, or in t1, t2, … for several directions."
+    ),
 ]
 Digits = Annotated[int, typer.Option(help="Significant digits in decimals. All are certified.")]
+Interval = Annotated[
+    str | None, typer.Option(metavar="LO,HI", help="One period, such as -pi,pi. By default 0,1.")
+]
+Variable = Annotated[
+    str | None, typer.Option(metavar="NAME", help="The variable. Other names become parameters.")
+]
 
-_DIRECTION_HELP = "The integer vector u of the function φ(u·x), or a file that holds it."
+_DIRECTION = typer.Option(
+    metavar="VECTOR",
+    help="The integer vector u of φ(u·x), or a file that holds it. Repeat it for t1, t2, …",
+)
 
 
 @commands.command(cls=Command)
 def fourier(
     profile: Formula,
-    direction: Annotated[str | None, typer.Option(metavar="VECTOR", help=_DIRECTION_HELP)] = None,
+    direction: Annotated[list[str] | None, _DIRECTION] = None,
     at: Annotated[
         str | None,
-        typer.Option(metavar="LIST", help="The m to list. By default a finite support, or 0 to 4."),
+        typer.Option(
+            metavar="LIST",
+            help="The m to list, or for several directions the vectors k with ; between them. "
+            "By default a finite support, or the first few.",
+        ),
     ] = None,
+    interval: Interval = None,
+    variable: Variable = None,
     digits: Digits = 15,
     json: Json = False,
 ) -> None:
@@ -35,20 +57,22 @@ def fourier(
     Example: pcnn fourier "cos(2 pi t)" --direction 1,2,0
     """
     from symbolic_pcnn.functions.profile import Profile
-    from symbolic_pcnn.functions.ridge import Ridge
-    from symbolic_pcnn.lists.values import as_vector, list_text
-    from symbolic_pcnn.report.fourier import fourier_data, print_fourier
+    from symbolic_pcnn.lists.values import as_rows, as_vector, list_text
+    from symbolic_pcnn.report.fourier import fourier_data, print_fourier, torus_data
 
-    phi = Profile(profile)
-    ridge = None if direction is None else Ridge(phi, list_text(direction))
-    frequencies = None if at is None else as_vector(list_text(at))
-    (print_json if json else print_fourier)(fourier_data(phi, ridge, frequencies, digits))
+    phi = Profile(profile, interval=interval, variable=variable)
+    ridge = _ridge(phi, direction) if direction else None
+    if ridge is not None and len(ridge.directions) > 1:
+        data = torus_data(ridge, None if at is None else as_rows(list_text(at)), digits)
+    else:
+        data = fourier_data(phi, ridge, None if at is None else as_vector(list_text(at)), digits)
+    (print_json if json else print_fourier)(data)
 
 
 @commands.command(cls=Command)
 def distance(
     profile: Formula,
-    direction: Annotated[str, typer.Option(metavar="VECTOR", help=_DIRECTION_HELP)],
+    direction: Annotated[list[str], _DIRECTION],
     lattice: Annotated[
         list[str],
         typer.Option(
@@ -56,6 +80,8 @@ def distance(
             help="Integer vectors with ; between them, or a file of rows. May be repeated.",
         ),
     ],
+    interval: Interval = None,
+    variable: Variable = None,
     digits: Digits = 15,
     json: Json = False,
 ) -> None:
@@ -64,13 +90,20 @@ def distance(
     Example: pcnn distance "cos(2 pi t)" --direction 1,2,0 --lattice 1,0,0
     """
     from symbolic_pcnn.algebra.lattice import Lattice
-    from symbolic_pcnn.functions.ridge import Ridge
+    from symbolic_pcnn.functions.profile import Profile
     from symbolic_pcnn.lists.values import as_rows, list_text
     from symbolic_pcnn.report.fourier import distance_data, print_distance
 
-    ridge = Ridge(profile, list_text(direction))
+    ridge = _ridge(Profile(profile, interval=interval, variable=variable), direction)
     generators = [row for argument in lattice for row in as_rows(list_text(argument))]
     data = distance_data(
         ridge, Lattice(generators, None if generators else ridge.dimension), digits
     )
     (print_json if json else print_distance)(data)
+
+
+def _ridge(profile: Profile, arguments: list[str]) -> Ridge:
+    from symbolic_pcnn.functions.ridge import Ridge
+    from symbolic_pcnn.lists.values import list_text
+
+    return Ridge(profile, ";".join(map(list_text, arguments)))

@@ -12,7 +12,7 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, cached_property, partial
 from itertools import pairwise
 
@@ -77,15 +77,18 @@ class ClosedForm:
     @cached_property
     def resonant(self) -> dict[int, Wave]:
         """For each resonant frequency, what its own rate adds to its coefficient."""
+        integrals = self.direct_integrals(lambda rate: rate.growth == 0 and rate.turns.is_Integer)
+        return {int(rate.turns): integrals[rate] for rate in sorted(integrals)}
+
+    def direct_integrals(self, is_wanted: Callable[[Rate], bool] = bool) -> dict[Rate, Wave]:
+        """For each rate, the integral of the polynomials that go with it."""
         integrals = defaultdict(list)
         for (lo, hi), wave in self.pieces:
             for (power, rate, phase), size in wave.terms:
-                if rate.growth == 0 and rate.turns.is_Integer:
+                if is_wanted(rate):
                     length = sp.expand_multinomial(hi ** (power + 1) - lo ** (power + 1))
-                    integrals[int(rate.turns)].append(
-                        (Shape(phase=phase), times(size, length / (power + 1)))
-                    )
-        return {m: Wave(terms) for m, terms in sorted(integrals.items())}
+                    integrals[rate].append((Shape(phase=phase), times(size, length / (power + 1))))
+        return {rate: Wave(terms) for rate, terms in integrals.items()}
 
     def numerator(self, pole: Pole, m: int) -> Wave:
         return Wave.total(jump.scaled(ONE, -m * x) for x, jump in self.jumps[pole].items())
@@ -94,7 +97,7 @@ class ClosedForm:
         own, terms = Rate(ZERO, sp.Integer(m)), [self.resonant.get(m, Wave())]
         for rate, order in self.jumps if self._rates - {own} else ():
             if rate != own:
-                terms.append(self.numerator((rate, order), m) * _reciprocal(rate, m, order))
+                terms.append(self.numerator((rate, order), m) * reciprocal(rate, m, order))
         return Wave.total(terms)
 
     def coefficient(self, m: int) -> sp.Expr:
@@ -186,7 +189,7 @@ def _with_whole_turns(wave: Wave) -> Wave:
 
 def _plain_rate(rate: Rate) -> Rate:
     turns = rate.turns
-    if not turns.is_Rational:
+    if turns.is_number and not turns.is_Rational:
         nearest = sp.Integer(int(bounds(turns)[1].floor()))
         turns = nearest + settled(turns - nearest)
     return Rate(settled(rate.growth), turns)
@@ -196,7 +199,7 @@ def _conjugate(number: Wave) -> Wave:
     return Wave((Shape(phase=-shape.phase), size) for shape, size in number.terms)
 
 
-def _reciprocal(rate: Rate, m: int, order: int) -> Wave:
+def reciprocal(rate: Rate, m: int, order: int) -> Wave:
     """1 / (ρ - 2πim)^order."""
     x, y = rate.growth, 2 * sp.pi * (rate.turns - m)
     if x == 0:

@@ -20,6 +20,7 @@ from symbolic_pcnn.symbolic.border import to_term
 from symbolic_pcnn.symbolic.printing import expr_text
 
 MAX_SIGN_BITS = 1 << 18
+GUARD_BITS = 16
 _MAX_MULTIPLE_ANGLE = 400
 _MAX_OPERATIONS = 20_000
 _MAX_DIVISORS = 12
@@ -83,7 +84,7 @@ def sharp_ball(constant: sp.Expr, bits: int) -> arb:
     """A ball with so many correct leading bits, unless the constant is too close to zero."""
     atoms = constant.atoms(Enclosed)
     limit = min((atom.extra_bits() for atom in atoms), default=MAX_SIGN_BITS)
-    extra, ball = 16, enclose(constant, bits + 16)
+    extra, ball = GUARD_BITS, enclose(constant, bits + GUARD_BITS)
     while ball.rel_accuracy_bits() < bits and extra < limit:
         extra = min(4 * extra + 64, limit)
         last, ball = ball, enclose(constant, bits + extra)

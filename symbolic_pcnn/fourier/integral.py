@@ -54,7 +54,7 @@ class CertifiedIntegral(Enclosed):
 
     @precision(64)
     def _evalf_with_accuracy(self, bits: int, _options: Any) -> tuple[Any, None, int, None]:
-        if not self.args[1].is_Integer:
+        if self.free_symbols:
             raise NotImplementedError  # SymPy then leaves the expression as it is.
         ball = sharp_ball(self, bits + 4)
         if ball.is_zero():
@@ -67,10 +67,10 @@ class CertifiedIntegral(Enclosed):
         return from_man_exp(*map(int, ball.mid().man_exp()), bits + 4, "n"), None, accuracy, None
 
     def _eval_evalf(self, bits: int) -> sp.Expr | None:
-        return self.evalf(bits // 3 + 1) if self.args[1].is_Integer else None
+        return self.evalf(bits // 3 + 1) if self.is_number else None
 
     def _eval_is_extended_positive(self) -> bool | None:
-        ball = self.ball(64) if self.args[1].is_Integer else arb.nan()
+        ball = self.ball(64) if self.is_number else arb.nan()
         return True if ball > 0 else False if ball < 0 else None
 
     def _eval_is_extended_negative(self) -> bool | None:
@@ -81,7 +81,7 @@ class CertifiedIntegral(Enclosed):
         return self
 
     @precision(64)
-    def _integrand(self) -> tuple[sp.Expr, tuple[sp.Expr, sp.Expr, sp.Expr]]:
+    def _integrand(self) -> tuple[Any, ...]:
         """To be shown, never to be computed with."""
         function, m, is_sine = self.args
         is_taken = any(symbol.name == function.name for symbol in m.free_symbols)

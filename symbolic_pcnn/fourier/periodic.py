@@ -11,43 +11,52 @@ from flint import acb, arb
 from symbolic_pcnn.enclosures.balls import ball_value
 from symbolic_pcnn.errors import UndecidedError
 from symbolic_pcnn.fourier.constants import Span
+from symbolic_pcnn.fourier.period import UNIT, Ends
 from symbolic_pcnn.fourier.reference import Mismatch, held
 from symbolic_pcnn.precision import precision
 from symbolic_pcnn.symbolic.expressions import to_expr
 from symbolic_pcnn.symbolic.writing import formula_text
-from symbolic_pcnn.terms.formula import Formula, integer
+from symbolic_pcnn.terms.formula import Formula
 from symbolic_pcnn.terms.lowering import lower
 from symbolic_pcnn.terms.term import Term
 
 LEAST_BITS = 256
 MOST_BITS = 1 << 15
 
-Interval = tuple[Formula, Formula]
-UNIT: Interval = integer(0), integer(1)
+
+class Written(sp.Atom):
+    """Formulas as one SymPy atom, so that nothing rewrites them inside an integral or a set."""
+
+    formulas: tuple[Formula, ...]
+    texts: tuple[str, ...]
+
+    def __new__(cls, *formulas: Formula) -> Any:
+        self = super().__new__(cls)
+        self.formulas, self.texts = formulas, tuple(map(formula_text, formulas))
+        return self
+
+    def __reduce_ex__(self, protocol: Any) -> tuple[Any, ...]:
+        return Written, self.formulas
+
+    def _hashable_content(self) -> tuple[str, ...]:
+        return self.texts
+
+    def _sympystr(self, printer: Any) -> str:
+        return "; ".join(self.texts)
 
 
-class PeriodicFunction(sp.Atom):
-    """To SymPy it is an atom, so that nothing rewrites it inside an integral or a set."""
-
+class PeriodicFunction(Written):
     formula: Formula
     name: str
-    interval: Interval
-    _text: tuple[str, ...]
+    interval: Ends
 
-    def __new__(cls, formula: Formula, name: str, interval: Interval = UNIT) -> PeriodicFunction:
-        self = super().__new__(cls)
+    def __new__(cls, formula: Formula, name: str, interval: Ends = UNIT) -> PeriodicFunction:
+        self = super().__new__(cls, formula, Formula("name", value=name), *interval)
         self.formula, self.name, self.interval = formula, name, interval
-        self._text = (name, *map(formula_text, (formula, *interval)))
         return self
 
     def __reduce_ex__(self, protocol: Any) -> tuple[Any, ...]:
         return PeriodicFunction, (self.formula, self.name, self.interval)
-
-    def _hashable_content(self) -> tuple[str, ...]:
-        return self._text
-
-    def _sympystr(self, printer: Any) -> str:
-        return self._text[1]
 
     @property
     def term(self) -> Term:
@@ -103,6 +112,10 @@ def subterms(*terms: Term) -> Iterator[Term]:
             seen.add(term)
             pending += term.args
             yield term
+
+
+def variables_of(term: Term) -> set[int]:
+    return {part.value for part in subterms(term) if part.op == "variable"}
 
 
 def _fineness(constant: Term) -> int:

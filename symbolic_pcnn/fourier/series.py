@@ -26,7 +26,7 @@ from symbolic_pcnn.fourier.symmetry import frequency_class, parity
 from symbolic_pcnn.fourier.waves import NoWave, Wave, as_wave, times
 from symbolic_pcnn.precision import precision
 from symbolic_pcnn.symbolic.limits import MAX_RADICAND_DIGITS
-from symbolic_pcnn.terms.formula import call, name
+from symbolic_pcnn.terms.formula import Formula, call, name
 
 MAX_SHIFTS = 100
 _TRIED_FREQUENCIES = (0, 1, -2, 3, 4, 5, 6, 1009)  # For the formula in m, with the resonant ones.
@@ -37,6 +37,7 @@ class Confirmed(NamedTuple):
 
     closed: ClosedForm
     reference: Reference
+    pieces: list[tuple[Span, Wave]]  # On the function's own interval.
 
     def coefficient(self, m: int) -> sp.Expr:
         return self._held_at(m, self.closed.coefficient(m))
@@ -70,6 +71,10 @@ class Series:
         if self.confirmed is None:
             require_square_integrable(function)
 
+    @property
+    def is_closed_form(self) -> bool:
+        return self.confirmed is not None
+
     def coefficient(self, m: int) -> sp.Expr:
         return self._first(lambda exact: exact.coefficient(m), lambda: self._certified(m))
 
@@ -83,7 +88,7 @@ class Series:
     @cached_property
     def norm_squared(self) -> sp.Expr:
         square = self.function.with_formula(self.function.formula**2)
-        return self._first(Confirmed.norm_squared, lambda: _mean(square))
+        return self._first(Confirmed.norm_squared, lambda: mean(square))
 
     @cached_property
     def support(self) -> sp.Set:
@@ -92,7 +97,7 @@ class Series:
             candidates = progression(modulus, residue) if modulus > 1 else sp.S.Integers
             return NonzeroCoefficients(self.function, candidates)
 
-        return self._first(lambda exact: exact_support(*exact), described)
+        return self._first(lambda exact: exact_support(exact.closed, exact.reference), described)
 
     def distance_squared(self, q: int) -> sp.Expr:
         """To the functions whose frequencies lie in qZ, for q ≥ 0."""
@@ -115,7 +120,7 @@ class Series:
         if m % modulus != residue or (m == 0 and self._parity < 0):
             return sp.S.Zero
         if m == 0:
-            return _mean(self.function)
+            return mean(self.function)
         cosine, sine = self._integrals(sp.Integer(m))
         x, y = Wave.number(sp.S.One, -m * self._start).parts()
         return x * cosine + y * sine + sp.I * (y * cosine - x * sine)
@@ -133,10 +138,8 @@ class Series:
                 f"the direction has order {excerpt(q)} modulo the lattice, past the limit of "
                 f"{MAX_SHIFTS} for a profile with no closed form"
             )
-        function, (lo, hi) = self.function, self.function.interval
-        places = (lo + (name(function.name) - lo + (hi - lo) * k) / q for k in range(q))
-        shifts = call("sum", *(function.formula.substitute({function.name: x}) for x in places))
-        return self.norm_squared - _mean(function.with_formula(shifts**2)) / q**2
+        square = self.function.with_formula(sum_of_shifts(self.function, q) ** 2)
+        return self.norm_squared - mean(square) / q**2
 
     @cached_property
     def _class(self) -> tuple[int, int]:
@@ -164,6 +167,13 @@ def series_of(function: PeriodicFunction) -> Series:
     return Series(function)
 
 
+def sum_of_shifts(function: PeriodicFunction, q: int) -> Formula:
+    """The sum of the q shifts by 1/q of the period, with its own period stretched to the whole."""
+    lo, hi = function.interval
+    places = (lo + (name(function.name) - lo + (hi - lo) * k) / q for k in range(q))
+    return call("sum", *(function.formula.substitute({function.name: x}) for x in places))
+
+
 def square_root(square: sp.Expr) -> sp.Expr:
     """A distance from its square. SymPy's simpler form is taken only if Arb agrees."""
     size = square.as_coeff_Mul()[0]  # SymPy would try to factor it, however long.
@@ -185,16 +195,19 @@ def _analytic_pieces(function: PeriodicFunction) -> list[Portion]:
     return pieces
 
 
+@lru_cache(maxsize=128)
 def _confirmed(function: PeriodicFunction) -> Confirmed | None:
     bits = function.bits
     try:
         waves = [(piece.span, confirmed_wave(piece, bits)) for piece in _analytic_pieces(function)]
-        return Confirmed(ClosedForm.over_period(waves), Reference(waves, bits))
+        return Confirmed(ClosedForm.over_period(waves), Reference(waves, bits), waves)
     except (NoWave, UndecidedError):
         return None
 
 
-def _mean(function: PeriodicFunction) -> sp.Expr:
+@lru_cache(maxsize=1024)
+def mean(function: PeriodicFunction) -> sp.Expr:
+    """Over the period, of a function that need only be integrable."""
     lo, hi = function.span
     try:
         if confirmed := _confirmed(function):

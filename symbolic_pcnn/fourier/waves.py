@@ -216,7 +216,7 @@ def _logarithm(expr: sp.Expr, t: sp.Symbol) -> sp.Expr:
         return expr.args[0]
     if expr.is_Pow:
         return expr.exp * _logarithm(expr.base, t)
-    if expr.has(t) or known_sign(expr) != 1:
+    if expr.has(t) or (expr.is_number and known_sign(expr) != 1):
         raise NoWave
     return sp.log(expr)
 
@@ -233,6 +233,7 @@ def _line(expr: sp.Expr, t: sp.Symbol) -> tuple[sp.Expr, sp.Expr]:
 
 def _exponential(slope: sp.Expr, offset: sp.Expr) -> Wave:
     # SymPy would write exp(n·log 2) out in full.
-    if (slope + offset).has(sp.log) and not abs(enclose(abs(slope) + abs(offset), 64)) < MAX_DIGITS:
+    size = abs(slope) + abs(offset)
+    if size.has(sp.log) and size.is_number and not abs(enclose(size, 64)) < MAX_DIGITS:
         raise NoWave
     return Wave([(Shape(rate=Rate(slope, ZERO)), sp.exp(offset))])

@@ -37,7 +37,9 @@ class Ridge(RidgeSpectrum):
     def __init__(self, profile: Any, direction: Any) -> None:
         object.__setattr__(self, "profile", Profile(profile))
         object.__setattr__(self, "directions", _as_directions(direction))
-        direction_names(self.profile.formula, len(self.directions))
+        if self.profile.parameters and len(self.directions) > 1:
+            raise InputError("a profile with parameters takes one direction")
+        self.names  # noqa: B018  Finding them checks that the profile suits the directions.
 
     @property
     def dimension(self) -> int:
@@ -52,22 +54,27 @@ class Ridge(RidgeSpectrum):
     @property
     def names(self) -> tuple[str, ...]:
         """The name of the profile's variable for each direction."""
+        if self.profile.parameters:
+            return self.profile.names
         return direction_names(self.profile.formula, len(self.directions))
 
     @property
     def term(self) -> Term:
         """The profile as Arb evaluates it, with one variable for each direction."""
+        self.profile.require_plain()
         return lower(self.profile.formula, self.names)
 
     def as_expr(self) -> sp.Expr:
         """The function in the real symbols x1, …, xd."""
         x = sp.symbols(f"x1:{self.dimension + 1}", real=True)
         forms = [sp.Add(*map(sp.Mul, row, x)) for row in self.directions]
-        return expr_at(self.profile.formula, dict(zip(self.names, forms, strict=True)))
+        values = dict(zip(self.names, forms, strict=True))
+        return expr_at(self.profile.formula, {**self.profile.parameters, **values})
 
     def __repr__(self) -> str:
         rows = "; ".join(", ".join(map(rational_text, row)) for row in self.directions)
-        return f"Ridge({self.profile.text!r}, {rows!r})"
+        is_plain = self.profile == Profile(self.profile.formula)
+        return f"Ridge({self.profile.text if is_plain else self.profile!r}, {rows!r})"
 
     def _repr_latex_(self) -> str:
         forms = dict(zip(self.names, map(_linear_form, self.directions), strict=True))

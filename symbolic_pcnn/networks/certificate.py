@@ -46,6 +46,7 @@ class Certificate:
     def __init__(self, target: Ridge, box: Any, error_bound: Any, network: PeriodicCNN) -> None:
         if not isinstance(target, Ridge) or not isinstance(network, PeriodicCNN):
             raise InputError("a certificate needs a Ridge as target and a PeriodicCNN as network")
+        target.profile.require_plain()
         box, error_bound = as_box(box, network.width), to_rational(error_bound)
         vars(self).update(target=target, box=box, error_bound=error_bound, network=network)
         self.claim  # noqa: B018  Making it validates the parts against each other.

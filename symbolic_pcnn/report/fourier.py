@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import textwrap
 from collections.abc import Sequence
+from itertools import starmap
 from typing import Any
 
 import sympy as sp
@@ -15,16 +16,19 @@ from symbolic_pcnn.exact import excerpt, whole_number
 from symbolic_pcnn.fourier.constants import real_and_imaginary, sharp_ball
 from symbolic_pcnn.fourier.integral import CertifiedIntegral
 from symbolic_pcnn.fourier.series import NonzeroCoefficients
+from symbolic_pcnn.fourier.torus.series import Frequencies
 from symbolic_pcnn.functions.profile import Profile
 from symbolic_pcnn.functions.ridge import Ridge
 from symbolic_pcnn.precision import precision
 from symbolic_pcnn.report.terminal import out
 from symbolic_pcnn.symbolic.printing import expr_text
+from symbolic_pcnn.symbolic.writing import formula_text
 
 Data = dict[str, Any]
 
 MAX_DIGITS = 10_000
 _USUAL_FREQUENCIES = tuple(map(sp.Integer, range(5)))
+_INDEX = sp.Symbol("m", integer=True)
 _LABEL_WIDTH = 14
 _CERTIFIED = "A value without an exact form is not in closed form; Arb certifies its digits."
 
@@ -33,22 +37,21 @@ def fourier_data(
     profile: Profile, ridge: Ridge | None, frequencies: Sequence[sp.Expr] | None, digits: int
 ) -> Data:
     digits = whole_number(digits, "the number of digits", 1, MAX_DIGITS)
-    series = profile if ridge is None else ridge._on_torus()
+    series = profile if ridge is None else ridge.along_direction()
     u = None if ridge is None else ridge.directions[0]
-    support = series.support()
-    is_finite = support.is_FiniteSet or support is sp.S.EmptySet
+    support = None if profile.parameters else series.support()
+    is_finite = _is_finite(support)
     if frequencies is None:
-        frequencies = sorted(support) if is_finite else _USUAL_FREQUENCIES
+        frequencies = sorted(support or ()) if is_finite else _USUAL_FREQUENCIES
     for m in frequencies:
         if not m.is_Integer:
             raise InputError(f"a frequency is an integer, got {excerpt(m)}")
-    has_formula = series.has_closed_form() and not is_finite
+    has_formula = series.has_closed_form() and not is_finite and "m" not in profile.parameters
     return {
-        "profile": profile.text,
-        "direction": u and [expr_text(entry) for entry in u],
+        **_heading(profile, ridge),
         "closed_form": series.has_closed_form(),
-        "support": _set_text(support),
-        "formula": _cases(series.coefficient("m")) if has_formula else None,
+        "support": None if support is None else _set_text(support),
+        "formula": _cases(series.coefficient(_INDEX)) if has_formula else None,
         "norm_squared": _number(series.norm_squared(), digits),
         "coefficients": [
             {
@@ -61,11 +64,36 @@ def fourier_data(
     }
 
 
+def torus_data(ridge: Ridge, frequencies: Sequence[Sequence[sp.Expr]] | None, digits: int) -> Data:
+    """The keys of `fourier_data` for several directions, and the shifts that prove zeros."""
+    digits = whole_number(digits, "the number of digits", 1, MAX_DIGITS)
+    support, basis = ridge.support(), ridge.frequency_lattice().basis
+    if frequencies is None:
+        first = [(0,) * ridge.dimension, *basis]
+        frequencies = sorted(map(tuple, support)) if _is_finite(support) else first
+    return {
+        **_heading(ridge.profile, ridge),
+        "closed_form": ridge.has_closed_form(),
+        "support": _vectors_text(support),
+        "frequency_lattice": list(map(_texts, basis)),
+        "formula": None,
+        "norm_squared": _number(ridge.norm_squared(), digits),
+        "coefficients": [
+            {
+                "m": None,
+                "k": _texts(k),
+                **_number(ridge.coefficient(k), digits),
+                "separating_shift": (shift := ridge.separating_shift(k)) and _texts(shift),
+            }
+            for k in frequencies
+        ],
+    }
+
+
 def print_fourier(data: Data) -> None:
-    _row("profile", f"{data['profile']} on [0, 1)")
-    if data["direction"]:
-        _row("direction", f"u = {_vector(data['direction'])}; c(m) is the coefficient at k = m·u")
-    _row("support", f"m in {data['support']}")
+    is_several = _print_heading(data, "; c(m) is the coefficient at k = m·u")
+    if data["support"]:
+        _row("support", f"{'k' if is_several else 'm'} in {data['support']}")
     for case in data["formula"] or ():
         if case["m"] is None:
             apart = [m for other in data["formula"] for m in other["m"] or ()]
@@ -75,6 +103,11 @@ def print_fourier(data: Data) -> None:
     _number_row("norm²", data["norm_squared"])
     listed = {entry["m"] for entry in data["coefficients"]}
     for entry in data["coefficients"]:
+        if is_several:
+            shift = entry["separating_shift"]
+            reason = f"   since the shift by {_vector(shift)} changes nothing" if shift else ""
+            _number_row(f"c{_vector(entry['k'])}", entry, reason)
+            continue
         place = f"   at k = {_vector(entry['k'])}" if entry["k"] else ""
         _number_row(f"c({entry['m']})", entry, place)
     for case in data["formula"] or ():
@@ -88,9 +121,8 @@ def distance_data(ridge: Ridge, lattice: Lattice, digits: int) -> Data:
     digits = whole_number(digits, "the number of digits", 1, MAX_DIGITS)
     distance = ridge.distance_to(lattice)
     return {
-        "profile": ridge.profile.text,
-        "direction": [expr_text(entry) for entry in ridge.directions[0]],
-        "order": expr_text(lattice.order(ridge.directions[0])),
+        **_heading(ridge.profile, ridge),
+        "order": None if ridge.directions[1:] else expr_text(lattice.order(ridge.directions[0])),
         "closed_form": not distance.has(CertifiedIntegral),
         "distance": _number(distance, digits),
     }
@@ -99,17 +131,64 @@ def distance_data(ridge: Ridge, lattice: Lattice, digits: int) -> Data:
 def print_distance(data: Data) -> None:
     order = data["order"]
     meanings = {"1": "u is in the lattice", "oo": "no multiple of u but 0 is in the lattice"}
-    _row("profile", f"{data['profile']} on [0, 1)")
-    _row("direction", f"u = {_vector(data['direction'])}")
-    _row("lattice", meanings.get(order, f"m·u is in the lattice exactly when {order} divides m"))
+    if not _print_heading(data, ""):
+        usual = f"m·u is in the lattice exactly when {order} divides m"
+        _row("lattice", meanings.get(order, usual))
     _number_row("L² distance", data["distance"])
     if not data["closed_form"]:
         out.print(_CERTIFIED)
 
 
+def _heading(profile: Profile, ridge: Ridge | None) -> Data:
+    directions = [] if ridge is None else list(map(_texts, ridge.directions))
+    return {
+        "profile": profile.text,
+        "interval": list(map(formula_text, profile.ends)),
+        "direction": directions[0] if len(directions) == 1 else None,
+        "directions": directions,
+    }
+
+
+def _print_heading(data: Data, note: str) -> bool:
+    """Returns whether there are several directions."""
+    _row("profile", f"{data['profile']} on [{', '.join(data['interval'])})")
+    if data["direction"]:
+        _row("direction", f"u = {_vector(data['direction'])}{note}")
+    elif data["directions"]:
+        forms = (f"t{i} = {_vector(u)}·x" for i, u in enumerate(data["directions"], 1))
+        _row("directions", ", ".join(forms))
+    return len(data["directions"]) > 1
+
+
+def _is_finite(support: sp.Set | None) -> bool:
+    return support is not None and (support.is_FiniteSet or support is sp.S.EmptySet)
+
+
+def _vectors_text(support: sp.Set) -> str:
+    if not isinstance(support, Frequencies):
+        return "{" + ", ".join(_vector(_texts(k)) for k in sorted(map(tuple, support))) + "}"
+    if (outline := support.outline()) is None:
+        group = " + ".join(f"Z·{_vector(_texts(u))}" for u in support.series.lattice.basis)
+        return f"{group or '{0}'}, at most; no exact description was found"
+    return " ∪ ".join(" + ".join(starmap(_multiples_text, lines)) or "{0}" for lines in outline)
+
+
+def _multiples_text(vector: Sequence[int], integers: sp.Set) -> str:
+    text, is_compound = _set_text(integers), integers.is_Union or integers.is_Complement
+    is_bounded = isinstance(integers, NonzeroCoefficients)
+    return f"{f'({text})' if is_compound or is_bounded else text}·{_vector(_texts(vector))}"
+
+
+def _texts(entries: Sequence[Any]) -> list[str]:
+    return [expr_text(sp.S(entry)) for entry in entries]
+
+
 def _cases(formula: sp.Expr) -> list[Data]:
     """The resonant frequencies, and last the formula for every other m."""
-    branches = formula.args if isinstance(formula, sp.Piecewise) else [(formula, sp.true)]
+    is_by_m = isinstance(formula, sp.Piecewise) and all(
+        when.free_symbols <= {_INDEX} for _, when in formula.args
+    )
+    branches = formula.args if is_by_m else [(formula, sp.true)]
     return [
         {
             "m": [expr_text(m) for m in sorted(eq.rhs for eq in when.atoms(sp.Eq))] or None,
@@ -141,6 +220,8 @@ def _set_text(integers: sp.Set) -> str:
 
 
 def _number(value: sp.Expr, digits: int) -> Data:
+    if value.free_symbols:
+        return {"exact": expr_text(value), "decimal": None}
     real, imaginary = real_and_imaginary(value)
     terms = [_decimal(real, digits)] if real != 0 or imaginary == 0 else []
     terms += [_decimal(imaginary, digits) + "*I"] if imaginary != 0 else []
@@ -153,8 +234,8 @@ def _number(value: sp.Expr, digits: int) -> Data:
 @precision(64)
 def _decimal(value: sp.Expr, digits: int) -> str:
     """Within one unit of the last digit, or a ball if so many digits were not reached."""
-    bits = 4 * digits + 8
-    ball = sharp_ball(value, bits)
+    bits = 10 * digits // 3 + 4
+    ball = sharp_ball(value, bits + 4)
     if value == 0 or ball.rel_accuracy_bits() >= bits:
         return ball.str(digits, radius=False)
     return ball.str(digits)
@@ -168,7 +249,7 @@ def _number_row(label: str, number: Data, note: str = "") -> None:
     exact, decimal = number["exact"], f"≈ {number['decimal']}"
     if exact is None:
         _row(label, decimal + note)
-    elif re.fullmatch(r"[-0-9/*I +]{1,24}", exact):
+    elif number["decimal"] is None or re.fullmatch(r"[-0-9/*I +]{1,24}", exact):
         _row(label, exact + note)
     elif _LABEL_WIDTH + len(f"{exact} {decimal}{note}") <= out.width:
         _row(label, f"{exact} {decimal}{note}")

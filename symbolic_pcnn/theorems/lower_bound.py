@@ -110,6 +110,7 @@ def _ridge_term(ridge: Ridge) -> tuple[Term, int, int]:
 
 def _formula_term(formula: Any, box: Any) -> tuple[Term, int, int]:
     profile = Profile(formula)
+    profile.require_plain()
     names = () if profile.term.is_constant else profile.names
     for name in names:
         if not re.fullmatch("x[1-9][0-9]*", name):

@@ -25,13 +25,15 @@ def is_near(value, expected, tolerance=1e-14):
     return abs(complex(sp.N(value, 20)) - complex(expected)) <= tolerance
 
 
+def forget():
+    for module in (series, pieces, quadrature):
+        for cached in (x for x in vars(module).values() if hasattr(x, "cache_clear")):
+            cached.cache_clear()
+
+
 @pytest.fixture
 def plant(monkeypatch):
     """Patches something, and keeps what was computed meanwhile out of the other tests."""
-
-    def forget():
-        for cached in (series.series_of, pieces.pieces_of, quadrature.arms_of):
-            cached.cache_clear()
 
     forget()
     yield monkeypatch.setattr
@@ -76,7 +78,7 @@ def test_the_domain_is_that_of_the_formula_as_written(text):
 def test_a_lost_breakpoint_is_noticed_however_narrow_its_piece(plant, proposal):
     profile = Profile("sign((t - 1/3)^2 - 10^-120)")
     assert profile.coefficient(0) == 1 - 4 * TINY
-    series.series_of.cache_clear(), pieces.pieces_of.cache_clear()
+    forget()
     plant(pieces, "proposed_cuts", lambda test, span: proposal)
     assert not profile.has_closed_form()
 
@@ -147,5 +149,5 @@ def test_threads_get_the_same_answers_and_leave_the_settings_alone():
             found = list(pool.map(answers, [1, 2, 3, 4] * 2))
     finally:
         sys.setswitchinterval(interval)
-    series.series_of.cache_clear(), quadrature.fourier_integral.cache_clear()
+    forget()
     assert found == list(map(answers, [1, 2, 3, 4])) * 2 and (ctx.prec, ctx.cap) == before

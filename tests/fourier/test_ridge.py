@@ -71,7 +71,6 @@ def test_the_zero_direction_gives_a_constant():
     ("ask", "cause"),
     [
         (lambda: Ridge("t", ["1/2", 1]).support(), "integer direction"),
-        (lambda: Ridge("t1 t2", "1,0,0; 0,1,0").support(), "one direction"),
         (lambda: Ridge("t", [1, 2]).coefficient([1]), "2 integers"),
         (lambda: Ridge("t", [1, 2]).distance_to(Lattice([[1, 0, 0]])), "2 entries"),
         (lambda: Ridge("t", ["pi", 1]), "rational"),

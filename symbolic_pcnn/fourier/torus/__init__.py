@@ -1,0 +1,1 @@
+"""Fourier analysis of a ridge function with several directions."""

@@ -1,0 +1,115 @@
+"""What can be shown of a term of two variables (s, z) on a box: its branch, and where it kinks."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Mapping
+from typing import Any, NamedTuple
+
+from flint import acb, arb, fmpq
+
+from symbolic_pcnn.enclosures.balls import ball_value
+from symbolic_pcnn.fourier.holomorphic import holomorphic_value
+from symbolic_pcnn.fourier.normal import Normalizer, monic
+from symbolic_pcnn.fourier.signs import rebuilt
+from symbolic_pcnn.terms.term import ZERO, Term, number
+
+_MAX_LEVELS = 8  # Of one floor in one box.
+
+
+class Doubt(NamedTuple):
+    """A test whose sign is open. On the box it lies in `middle + slope·(z - z's middle)`."""
+
+    test: Term
+    middle: arb
+    slope: arb
+
+
+class Curves:
+    """Names the curve on which a test is zero. Its rational multiples share the name."""
+
+    def __init__(self) -> None:
+        self._forms = Normalizer()
+        self._names: dict[Any, int] = {}
+        self._known: dict[Term, tuple[int, int]] = {}
+
+    def name(self, test: Term) -> tuple[int, int]:
+        """The name, and the sign of the multiple, which is 0 if the test vanishes everywhere."""
+        if test not in self._known:
+            lead, form = monic(self._forms.of(test))
+            way = (1 if lead > 0 else -1) if form else 0
+            self._known[test] = self._names.setdefault(form, len(self._names)), way
+        return self._known[test]
+
+
+class Box:
+    """`sides` gives, for some curves, the sign that their tests are known to have here."""
+
+    def __init__(self, s: arb, z: arb, curves: Curves, sides: Mapping[Hashable, int]) -> None:
+        self._s, self._z, self._curves, self._sides = s, z, curves, sides
+        self.doubts: dict[Hashable, Doubt] = {}
+        self._branches: dict[Term, Term] = {}
+
+    def branch(self, term: Term) -> Term:
+        """Equal to the term almost everywhere on the box, less the switches that signs decide."""
+        if not term.has_switch:
+            return term
+        if term not in self._branches:
+            self._branches[term] = self._decided(term)
+        return self._branches[term]
+
+    def _decided(self, term: Term) -> Term:
+        if term.op == "where":
+            sign = self._sign(self.branch(term.args[0]))
+            return term if sign is None else self.branch(term.args[2 + sign])
+        term = rebuilt(term, [self.branch(arg) for arg in term.args])
+        x = term.args[0] if term.args else term
+        if term.op in ("abs", "max"):
+            sign = self._sign(x if term.op == "abs" else x - term.args[1])
+            other = -x if term.op == "abs" else term.args[1]
+            return term if sign is None else other if sign < 0 else x
+        if term.op == "floor" and (values := ball_value(x, self._s, self._z)).is_finite():
+            top = values.upper().floor().upper().unique_fmpz()
+            for n in (top - k for k in range(_MAX_LEVELS)):
+                if (sign := self._sign(x - fmpq(n))) != -1:
+                    return term if sign is None else number(n)
+            self._doubt(x - fmpq(values.mid().floor().mid().unique_fmpz()))
+        return ZERO if x is ZERO and term.op in ("power", "xlogx") else term
+
+    def _sign(self, test: Term) -> int | None:
+        values = ball_value(test, self._s, self._z)
+        if values > 0 or values < 0 or values.is_zero():
+            return int(values > 0) - int(values < 0)
+        if test.has_switch:
+            return None
+        if test.op == "mul":
+            a, b = map(self._sign, test.args)
+            return None if a is None or b is None else a * b
+        if test.op == "pow":
+            sign = self._sign(test.args[0])
+            return None if sign is None else sign ** abs(test.value)
+        curve, way = self._curves.name(test)
+        if not way or curve in self._sides:
+            return way and way * self._sides[curve]
+        return self._doubt(test)
+
+    def _doubt(self, test: Term) -> int | None:
+        if test.has_switch:
+            return None
+        middle = along_strip(test, acb(self._s), self._z.mid()).real
+        slope = holomorphic_value(test.derivative(1), acb(self._s), acb(self._z)).real
+        values = middle + slope * (self._z - self._z.mid())
+        if values > 0 or values < 0:
+            return 1 if values > 0 else -1
+        if not holomorphic_value(test, acb(self._s), acb(self._z)).is_finite():
+            slope = arb.nan()
+        self.doubts.setdefault(self._curves.name(test)[0], Doubt(test, middle, slope))
+        return None
+
+
+def along_strip(test: Term, s: acb, z: arb) -> acb:
+    """The values at one z, by the mean value theorem in s, which is sharp near a saddle."""
+    if not (plain := holomorphic_value(test, s, acb(z))).is_finite():
+        return plain
+    slope = holomorphic_value(test.derivative(0), s, acb(z))
+    centred = holomorphic_value(test, s.mid(), acb(z)) + slope * (s - s.mid())
+    return centred if centred.rad() < plain.rad() else plain

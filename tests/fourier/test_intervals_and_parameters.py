@@ -1,0 +1,132 @@
+"""Profiles as textbooks give them: on any interval, and with parameters."""
+
+import json
+import pickle
+
+import mpmath
+import pytest
+import sympy as sp
+from sympy import I, Rational, pi
+
+from symbolic_pcnn import Certificate, PeriodicCNN, Profile, Ridge, build
+from symbolic_pcnn.errors import DomainError, InputError
+
+mp = mpmath.mp.clone()
+mp.dps = 20
+t, a, b = sp.symbols("t a b", real=True)
+m = sp.Symbol("m", integer=True)
+TURN = ("-pi", "pi")
+
+
+def assert_matches_quadrature(profile, function, places, values=()):
+    def mean(integrand):
+        return complex(mp.quad(integrand, places) / length)
+
+    def number(value):
+        return pytest.approx(complex(sp.N(value.subs(values), 15)), abs=1e-12)
+
+    length = places[-1] - places[0]
+    assert number(profile.norm_squared()) == mean(lambda x: function(x) ** 2)
+    for k in (0, 1, -2):
+        expected = mean(lambda x, k=k: function(x) * mp.expjpi(-2 * k * x / length))
+        assert number(profile.coefficient(k)) == expected, k
+        assert number(profile.coefficient(m).subs(m, k)) == expected, k
+
+
+@pytest.mark.parametrize(
+    ("text", "interval", "function", "places"),
+    [
+        ("|x^3 - x|", TURN, lambda x: abs(x**3 - x), [-mp.pi, -1, 0, 1, mp.pi]),
+        ("relu(sin x) + x", "0, 2pi", lambda x: max(0, mp.sin(x)) + x, [0, mp.pi, 2 * mp.pi]),
+        ("min(e^x, 9)", (1, pi), lambda x: min(mp.exp(x), 9), [1, mp.log(9), mp.pi]),
+        ("exp(x - x^2)", "[-1, 2)", lambda x: mp.exp(x - x**2), [-1, 2]),
+        ("sqrt(|x|)", sp.Interval(-2, 2), lambda x: mp.sqrt(abs(x)), [-2, 0, 2]),
+    ],
+)
+def test_coefficients_and_norms_are_means_over_the_interval(text, interval, function, places):
+    assert_matches_quadrature(Profile(text, interval=interval), function, list(map(mp.mpf, places)))
+
+
+def test_the_textbook_series():
+    assert Profile("x", interval=TURN).coefficient(m).args[-1].expr == (-1) ** m * I / m
+    assert Profile("cos(x)^2", interval=TURN).support() == {-2, 0, 2}
+    assert Profile("exp(cos 3x)", interval=TURN).coefficient(1) == 0
+    assert Ridge(Profile("x", interval=TURN), [1, 0]).distance_to([[2, 0]]) == pi / 2
+    assert Ridge(Profile("x", interval=(1, 3)), [0, 0]).coefficient([0, 0]) == 2
+    assert Profile("x", interval=(-3, 2)).sup_norm().upper == 3
+
+
+@pytest.mark.parametrize("interval", [(1, 1), (2, 1), (0, "t"), (0, 1, 2), "1", 3])
+def test_a_bad_interval_is_refused(interval):
+    with pytest.raises(InputError, match="interval"):
+        Profile("t", interval=interval)
+
+
+def test_a_fault_is_placed_in_the_profiles_own_variable():
+    with pytest.raises(DomainError, match="near x = 2"):
+        Profile("1/(x - 2)", interval=TURN).coefficient(0)
+
+
+@pytest.mark.parametrize("value", [0, 1, Rational(-3, 2)])  # The first two resonate.
+@pytest.mark.parametrize(
+    ("text", "function"),
+    [
+        ("exp(a t)", lambda a, x: mp.exp(a * x)),
+        ("cos(a t) |t|", lambda a, x: mp.cos(a * x) * abs(x)),
+        ("Piecewise((a, t < 0), (sin(t + a), True))", lambda a, x: a if x < 0 else mp.sin(x + a)),
+        ("relu(a t) + a^2 exp(-t^2)", lambda a, x: max(0, a * x) + a**2 * mp.exp(-(x**2))),
+    ],
+)
+def test_parameters_stay_symbols(text, function, value):
+    profile, number = Profile(text, interval=TURN, variable="t"), mp.mpf(float(value))
+    places = [-mp.pi, 0, mp.pi]
+    assert_matches_quadrature(profile, lambda x: function(number, x), places, {a: value})
+
+
+def test_the_answers_are_in_the_callers_symbols():
+    x, c = sp.Symbol("x"), sp.Symbol("c", positive=True)
+    profile = pickle.loads(pickle.dumps(Profile(c * x + b, variable=x)))
+    assert (profile.variables, profile.parameters) == ((x,), {"b": b, "c": c})
+    assert profile.coefficient(0) == c / 2 + b
+    assert Ridge(profile, [1, 0]).distance_to([[2, 0]]) == c / 4
+
+
+@pytest.mark.parametrize(
+    ("ask", "cause"),
+    [
+        (lambda: Profile("|t - a|", variable=t).coefficient(0), "moves a breakpoint"),
+        (lambda: Profile("floor(a t)", variable=t).coefficient(0), "moves a breakpoint"),
+        (lambda: Profile("a t", variable=t).support(), "depends on a"),
+        (lambda: Profile("a t", variable=t).sup_norm(), "give a a value"),
+        (lambda: Profile("m t", variable=t).coefficient("m"), "m is a parameter"),
+        (lambda: Profile("a t", variable="2t"), "must be a symbol"),
+        (lambda: Ridge(Profile("a t1", variable="t1"), [[1, 0], [0, 1]]), "one direction"),
+    ],
+)
+def test_what_a_parameter_would_change_is_refused(ask, cause):
+    with pytest.raises(InputError, match=cause):
+        ask()
+
+
+@pytest.mark.parametrize("profile", [Profile("t", interval=TURN), Profile("a", variable=t)])
+def test_only_fourier_methods_take_such_profiles(profile):
+    ridge = Ridge(profile, [1, 0])
+    assert pickle.loads(pickle.dumps(ridge)) == ridge != Ridge(profile.text, [1, 0])
+    assert repr(profile) in repr(ridge)
+    with pytest.raises(InputError, match="Fourier methods"):
+        build(ridge)
+    with pytest.raises(InputError, match="Fourier methods"):
+        Certificate(ridge, (0, 1), 1, PeriodicCNN([([1], 0)], readout=[1, 0]))
+
+
+def test_options_that_change_nothing_leave_a_plain_profile():
+    assert Profile("t^2", interval=(0, 1), variable=t) == Profile("t^2")
+
+
+def test_the_commands_take_an_interval_and_a_variable(pcnn):
+    arguments = "a x^2", "--interval", "-pi,pi", "--variable", "x"
+    data = json.loads(pcnn("fourier", *arguments, "--at", "0", "--json").stdout)
+    assert (data["interval"], data["coefficients"][0]["exact"]) == (["-pi", "pi"], "pi**2*a/3")
+    assert "2*(-1)**m*a/m**2" in pcnn("fourier", *arguments).stdout
+    arguments = "x", "--interval", "-pi,pi", "--direction", "1", "--lattice", "2"
+    assert "pi/2" in pcnn("distance", *arguments).stdout
