@@ -84,7 +84,7 @@ def verify(
     else:
         for result in run.results:
             if steps or only_ids or not (result.as_expected or result.malformed):
-                claims.print_claim(result)
+                claims.print_claim(run, result)
         if not only_ids:
             claims.print_table(run)
         if not targets:
@@ -102,30 +102,31 @@ def step(
     digits: Digits = 50,
     json: Json = False,
 ) -> None:
-    """Go through a proof, one step for each key press; q quits.
+    """Go through a proof, one step for each key press.
 
-    Without a terminal it prints straight through.
+    b goes back, o opens the claim that a step uses, r returns from it, and q quits. Without a
+    terminal it prints straight through.
 
     \b
     Example:
-      pcnn step eq-15
+      pcnn step theorem-3.1.3
     """
-    from symbolic_pcnn.report import claims, claims_json, terminal
+    from symbolic_pcnn.report import claims, claims_json, stepper, terminal
 
-    def next_key() -> bool:
-        terminal.out.print("[any key: next step, q: quit]", style="dim", end="")
+    def read_key(prompt: str) -> str:
+        terminal.out.print(prompt, style="dim", end="", no_wrap=True, overflow="crop")
         key = typer.getchar()
         typer.echo("\r\x1b[K", nl=False)
-        return key not in ("q", "Q")
+        return key
 
     run = _run(target, digits)
     if json:
         terminal.print_json(claims_json.run_data(run))
+    elif sys.stdin.isatty() and sys.stdout.isatty():
+        stepper.walk(run, read_key)
     else:
-        is_interactive = sys.stdin.isatty() and sys.stdout.isatty()
         for result in run.results:
-            if not claims.print_claim(result, next_key if is_interactive else lambda: True):
-                break
+            claims.print_claim(run, result)
     _finish(run)
 
 

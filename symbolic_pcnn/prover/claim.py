@@ -33,6 +33,7 @@ from symbolic_pcnn.prover.formulas import (
 )
 from symbolic_pcnn.prover.lemmas import chosen_values, induction_on
 from symbolic_pcnn.prover.scripts import loading
+from symbolic_pcnn.prover.states import tabulate
 from symbolic_pcnn.prover.steps import Choice, Lemma, Step
 from symbolic_pcnn.prover.verdicts import Judge, Result
 from symbolic_pcnn.prover.words import HOLDS, Flaw, Kind, NoTruthValue, Status, Verdict
@@ -57,7 +58,7 @@ class Claim(NoTruthValue):
     >>> y = reals("y")
     >>> claim = Claim("split", "Two ReLUs make y", formula=Eq(relu(y) - relu(-y), y))
     >>> claim.prove()
-    <general step, passed: The statement holds as it stands.>
+    <general step, passed: Take the claim's formula as a whole.>
     >>> print(claim.verdict)
     proved
     """
@@ -139,7 +140,7 @@ class Claim(NoTruthValue):
 
     def prove(
         self,
-        text: str = "The statement holds as it stands.",
+        text: str = "Take the claim's formula as a whole.",
         *,
         by: Any = (),
         induction: sp.Symbol | None = None,
@@ -153,6 +154,25 @@ class Claim(NoTruthValue):
     def at(self, values: Mapping[Any, Any] | None = None, /, **by_name: Any) -> Choice:
         """This claim at chosen values, for `by=[claim.at(x=a + b)]` or `claim.at({x: a + b})`."""
         return Choice(self, {**(values or {}), **by_name})
+
+    def trace(
+        self, text: str, layers: Iterable[Any], states: Sequence[Any], *, given: Any = ()
+    ) -> Step:
+        """Shows that layers, each a pair of taps and a bias, lead from each state to the next.
+
+        A state or a bias is a list of its cells. For every width d at once it is a dictionary
+        such as `{0: x, -1: y, ...: z}`, in which `...` is every other cell and defaults to 0.
+
+        >>> from symbolic_pcnn.prover import reals
+        >>> x = reals("x")
+        >>> claim = Claim("copy", "One layer copies a cell")
+        >>> claim.trace("It fills cell 1.", [([1, 1], 0)], [[x, 0], [x, x]], given=x >= 0)
+        <general step, passed: It fills cell 1.>
+        """
+        table = tabulate(layers, states)
+        step = self.show(text, table.formulas, given=[*as_formulas(given), *table.hypotheses])
+        self.draft.steps[-1] = replace(step, states=table)
+        return self.draft.steps[-1]
 
     def check(self, text: str, case: Callable[..., Any], /, **ranges: Iterable[Any]) -> Step:
         """Shows `case(**parameters)` on a finite range, so the claim is `checked` at best.

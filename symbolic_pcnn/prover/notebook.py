@@ -7,6 +7,7 @@ from collections.abc import Iterable
 import sympy as sp
 
 from symbolic_pcnn.prover.abbreviations import definitions
+from symbolic_pcnn.prover.states import States
 
 # Look-alikes keep a user's own text from opening mathematics.
 _INERT = str.maketrans({"$": "＄", "\\": "＼"})
@@ -16,6 +17,22 @@ def inference(given: tuple[sp.Basic, ...], shows: tuple[sp.Basic, ...]) -> list[
     where = [function.equation() for function in definitions([*given, *shows])]
     premises = r",\quad ".join(map(sp.latex, given)) + r" \quad\vdash\quad " if given else ""
     return [*displayed(where), *(f"$${premises}{sp.latex(goal)}$$" for goal in shows)]
+
+
+def table(given: tuple[sp.Basic, ...], states: States) -> list[str]:
+    def row(label: str, entries: Iterable[sp.Basic]) -> str:
+        return " & ".join([label, *map(sp.latex, entries)])
+
+    cells = [
+        r"\text{others}" if c is None else rf"\text{{cell }} {sp.latex(c)}" for c in states.cells
+    ]
+    rows = [" & ".join(["", *cells]), row(r"\text{start}", states.start)]
+    for taps, bias, state in states.layers:
+        label = rf"\hline \text{{filter }} {sp.latex(sp.Tuple(*taps))} \text{{, bias}}"
+        rows += [row(label, bias), row(r"\text{result}", state)]
+    body = r" \\ ".join(rows)
+    array = rf"$$\begin{{array}}{{r|{'c' * len(cells)}}} {body} \end{{array}}$$"
+    return [*displayed([sp.Tuple(*given)] if given else []), array]
 
 
 def displayed(formulas: Iterable[sp.Basic]) -> list[str]:

@@ -11,6 +11,7 @@ from sympy.logic.boolalg import Boolean
 
 from symbolic_pcnn.prover import notebook
 from symbolic_pcnn.prover.kernel.solver import Query
+from symbolic_pcnn.prover.states import States
 from symbolic_pcnn.prover.words import Kind, NoTruthValue, Status
 
 
@@ -68,6 +69,8 @@ class Step(NoTruthValue):
     queries: tuple[Query, ...] = field(default=(), repr=False)
     by: tuple[Lemma, ...] = ()
     induction: Induction | None = None
+    states: States | None = None
+    """What `shows` says, as a table of a network's states."""
 
     def at(self, values: Mapping[Any, Any] | None = None, /, **by_name: Any) -> Choice:
         """This step at chosen values, for `by=[step.at(x=a + b)]` or `step.at({x: a + b})`."""
@@ -98,7 +101,11 @@ class Step(NoTruthValue):
             [
                 notebook.prose(f"[{self.status}] {notes}"),
                 *notebook.displayed([*self.witness_equations, *self.meets]),
-                *notebook.inference(self.given, self.shows),
+                *(
+                    notebook.table(self.given, self.states)
+                    if self.states
+                    else notebook.inference(self.given, self.shows)
+                ),
                 *([notebook.prose(f"Induction {self.induction}.")] if self.induction else []),
                 *(
                     line

@@ -21,7 +21,7 @@ def present(*claims: Claim) -> None:
 
     run = judge_claims([claim.draft for claim in claims])
     for result in run.results:
-        print_claim(result)
+        print_claim(run, result)
     print_problems(run)
     if run.problems:
         raise SystemExit(1)

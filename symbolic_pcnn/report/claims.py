@@ -4,25 +4,26 @@ from __future__ import annotations
 
 import os
 import textwrap
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 import sympy as sp
 from rich.table import Table
 from rich.text import Text
-from sympy.printing.pretty.pretty import PrettyPrinter
 
 from symbolic_pcnn.prover.abbreviations import definitions
 from symbolic_pcnn.prover.facts import FACTS
 from symbolic_pcnn.prover.scripts.run import Run
 from symbolic_pcnn.prover.scripts.second_solver import SecondOpinion
+from symbolic_pcnn.prover.states import States
 from symbolic_pcnn.prover.steps import Step
 from symbolic_pcnn.prover.verdicts import Result
 from symbolic_pcnn.prover.words import Flaw, Kind, Status, Verdict
-from symbolic_pcnn.report import wording
+from symbolic_pcnn.report import pretty, wording
 from symbolic_pcnn.report.terminal import err, out
 
 _MAX_WIDTH = 100
 _GUTTER = 12
+_INDENT = 4
 _COLOURS = {
     Verdict.PROVED: "green",
     Verdict.CHECKED: "cyan",
@@ -35,10 +36,6 @@ _MARKS = {
     Status.UNDECIDED: ("?", "magenta"),
     Status.UNCHECKED: ("·", "dim"),
 }
-
-
-class _Printer(PrettyPrinter):
-    _print_Max = _print_Min = PrettyPrinter._print_Function  # SymPy falls back to plain text.
 
 
 def print_table(run: Run) -> None:
@@ -71,38 +68,81 @@ def _rests_on_coq(result: Result) -> bool:
     return is_settled and bool(result.coq) and not result.formula and not result.statement_checked
 
 
-def print_claim(result: Result, proceed: Callable[[], bool] = lambda: True) -> bool:
-    """Prints a claim, asking `proceed` before each step. False if that stopped it."""
+def print_claim(run: Run, result: Result) -> None:
+    """Prints a claim straight through, and explains each name and fact where it first appears."""
+    explained: set[object] = set()
+    print_statement(result, explained)
+    print_coq(result)
+    print_commentary(result)
+    for number in range(1, len(result.steps) + 1):
+        out.print()
+        print_step(run, result, number, explained)
+    out.print()
+    print_verdict(result)
+    out.print()
+
+
+def print_statement(result: Result, explained: set[object]) -> None:
     _line(f"{result.id}: {result.title}", style="bold")
     if result.origin == "project":
         _line("This statement is this project's, not the paper's.", 2, style="dim")
+    _line(result.location, 2, style="dim")
     _line(result.statement, 2)
     _formulas("in symbols", result.display)
-    explained: set[type] = set()
-    _explain([*result.given, *result.formula], explained)
+    _explain(wording.abbreviations(result), explained)
     _inference(result, "claim", result.formula)
+    explained.add(result.id)
+
+
+def print_coq(result: Result) -> None:
     if result.coq:
         _labelled("in Coq", _code(result.coq.text))
-    for number, step in enumerate(result.steps, 1):
+
+
+def print_commentary(result: Result) -> None:
+    for heading, text in wording.commentary(result).items():
         out.print()
-        if not proceed():
-            return False
-        _print_step(step, f"Step {number} of {len(result.steps)}", explained)
-    out.print()
+        _line(heading, style="bold")
+        _line(text, 2)
+
+
+def print_step(run: Run, result: Result, number: int, explained: set[object]) -> None:
+    step = result.steps[number - 1]
+    mark, colour = _MARKS[step.status]
+    _line(f"{mark} Step {number} of {len(result.steps)}: {wording.step_label(step)}", style=colour)
+    _line(step.text, 2)
+    _note("range", step.scope)
+    if step.kind is Kind.CITATION:
+        fact = "" if step.reference in explained else f": {FACTS[step.reference]}"
+        explained.add(step.reference)
+        _note("fact", step.reference + fact)
+    elif step.kind is Kind.DEPENDENCY:
+        _note("uses", wording.dependency(step, run))
+    elif step.kind is Kind.ILLUSTRATION and step.status is Status.PASSED:
+        pass  # Both sides of a passing instance are the same long expression.
+    elif step.states:
+        _print_trace(step, step.states)
+    else:
+        _print_mathematics(step, result, explained)
+    _note("to refute", wording.advice(step, result))
+    if step.table:
+        table = Table(*step.table[0], box=None, padding=(0, 0, 0, 2), header_style="")
+        for column in table.columns:
+            column.justify, column.overflow = "right", "fold"
+        for row in step.table[1:]:
+            table.add_row(*row)
+        out.print(table, width=_width())
+
+
+def print_verdict(result: Result) -> None:
     _line(f"Verdict: {wording.verdict_label(result)}", style=f"bold {_colour(result)}")
-    notes = {
-        "why": result.reason,
-        "repair": result.repair or "",
-        "uses": ", ".join(result.depends_on),
-        "cites": ", ".join(result.cites),
-        "script": os.path.basename(result.script),
-        "Coq file": result.coq.stated_in if result.coq else "",
-    }
-    for name, note in notes.items():
-        _labelled(name, _wrapped(note))
+    _note("why", result.reason)
+    _note("repair", result.repair or "")
+    _note("uses", ", ".join(result.depends_on))
+    _note("cites", ", ".join(result.cites))
+    _note("script", os.path.basename(result.script))
+    _note("Coq file", result.coq.stated_in if result.coq else "")
     _line(result.level_note, 2)
-    out.print()
-    return True
 
 
 def print_problems(run: Run) -> None:
@@ -119,82 +159,74 @@ def print_second_opinion(opinion: SecondOpinion) -> None:
     _labelled("disagrees", opinion.disagreed)
 
 
-def _print_step(step: Step, position: str, explained: set[type]) -> None:
-    mark, colour = _MARKS[step.status]
-    _line(f"{mark} {position}: {wording.step_label(step)}", style=colour)
-    _line(step.text, 2)
-    if step.kind is Kind.CITATION:
-        _labelled("fact", _wrapped(f"{step.reference}: {FACTS[step.reference]}"))
-    _labelled("range", _wrapped(step.scope))
-    if step.kind is Kind.ILLUSTRATION and step.status is Status.PASSED:
-        return  # Both sides of a passing instance are the same long expression.
+def _print_mathematics(step: Step, result: Result, explained: set[object]) -> None:
+    has_passed = step.status is Status.PASSED
+    verb = "goal" if not has_passed else "yet" if step.kind is Kind.WITNESS else "shows"
     _formulas("witness", step.witness_equations)
-    _labelled("", _wrapped(step.detail))
-    _explain([*step.formulas], explained)
+    _note("one case", step.detail if has_passed else "")
+    if has_passed and wording.is_the_claim(step, result) and result.id in explained:
+        _note(verb, "the claim's formula, as stated above")
+        return
+    _explain(wording.abbreviations(step), explained)
     _formulas("meets", step.meets)
-    verb = "yet" if step.kind is Kind.WITNESS else "shows"
-    _inference(step, verb if step.status is Status.PASSED else "goal", step.shows)
-    _labelled("induction", [str(step.induction)] if step.induction else [])
-    for lemma in step.by:
-        _labelled("by", _wrapped(lemma.name))
-        _formulas("at", lemma.equations)
-    if step.table:
-        table = Table(*step.table[0], box=None, padding=(0, 0, 0, 2), header_style="")
-        for column in table.columns:
-            column.justify, column.overflow = "right", "fold"
-        for row in step.table[1:]:
-            table.add_row(*row)
-        out.print(table, width=_width())
+    _inference(step, verb, step.shows)
+    _note("but", "" if has_passed else step.detail)
 
 
-def _explain(formulas: list[sp.Basic], explained: set[type]) -> None:
-    """Defines each abbreviation where it first appears."""
-    new = [f for f in definitions(formulas) if f not in explained]
+def _print_trace(step: Step, states: States) -> None:
+    _note("for all", wording.domains(step))
+    _formulas("given", step.given)
+    _note("shows" if step.status is Status.PASSED else "goal", wording.LAYER_RULE)
+    out.print()
+    headings = wording.cell_headings(states)
+    rows = [["", *headings], ["start", *map(pretty.line, states.start)]]
+    for _, bias, state in states.layers:
+        rows += [["  bias", *map(pretty.line, bias)], ["  result", *map(pretty.line, state)]]
+    blocks = [[line] for line in pretty.aligned(rows)]
+    if max(len(line) for [line] in blocks) + _INDENT > _width():
+        blocks = [[], *(_listed_row(row, headings) for row in rows[1:])]
+    for place, block in enumerate(blocks):
+        if place and place % 2 == 0:
+            taps = pretty.line(sp.Tuple(*states.layers[place // 2 - 1].taps))
+            _line(f"layer {place // 2}, with the filter w = {taps}", _INDENT, style="dim")
+        for line in block:
+            out.print(" " * _INDENT + line, style="" if place % 2 else "dim", soft_wrap=True)
+    _note("but", step.detail)
+
+
+def _listed_row(row: list[str], headings: list[str]) -> list[str]:
+    """A row of a table that is too wide for the terminal, with its cells one below the other."""
+    label, *entries = row
+    lines = [label]
+    for heading, entry in zip(headings, entries, strict=True):
+        lines += textwrap.wrap(
+            f"    {heading}: {entry}", _width() - _INDENT, subsequent_indent=" " * 8
+        )
+    return lines
+
+
+def _explain(equations: list[sp.Eq], explained: set[object]) -> None:
+    """Defines each abbreviation, unless the reader's latest definition of it is the same."""
+    new = [equation for equation in equations if equation not in explained]
+    names = {str(equation.lhs) for equation in new}
+    explained -= {old for old in explained if isinstance(old, sp.Eq) and str(old.lhs) in names}
     explained.update(new)
-    _formulas("where", [f.equation() for f in new])
+    _formulas("where", new)
 
 
 def _inference(owner: Step | Result, verb: str, goals: tuple[sp.Basic, ...]) -> None:
     if goals:
-        _labelled("for all", _wrapped(wording.domains(owner)))
+        _note("for all", wording.domains(owner))
         _formulas("given", owner.given)
         _formulas(verb, goals)
 
 
 def _formulas(label: str, formulas: Iterable[sp.Basic]) -> None:
-    """Short formulas share a line; tall ones get a blank line between them."""
-    lines: list[str] = []
-    was_short = False
-    for block in map(_pretty, formulas):
-        is_short = len(block) == 1
-        if is_short and was_short and len(lines[-1]) + len(block[0]) + 4 <= _width() - _GUTTER:
-            lines[-1] += f",   {block[0]}"
-        else:
-            lines += block if not lines or (is_short and was_short) else ["", *block]
-        was_short = is_short
-    _labelled(label, lines)
+    _labelled(label, pretty.lines(formulas, _width() - _GUTTER))
 
 
-def _pretty(formula: sp.Basic) -> list[str]:
-    """Two-dimensional where it fits; a picture cut at the margin is harder to read than text."""
-    lines = [line.rstrip() for line in _picture(formula).splitlines()]
-    if max(map(len, lines)) <= _width() - _GUTTER:
-        return lines
-    if isinstance(formula, sp.Rel):
-        sign = {"==": "=", "!=": "≠", "<=": "≤", ">=": "≥"}.get(formula.rel_op, formula.rel_op)
-        return [*_pretty(formula.lhs), f"  {sign}", *_pretty(formula.rhs)]
-    if isinstance(formula, sp.And | sp.Or):
-        word = "  and" if isinstance(formula, sp.And) else "  or"
-        blocks = [
-            ["(", *_pretty(p), ")"] if p.is_Boolean and not p.is_Relational else _pretty(p)
-            for p in formula.args
-        ]
-        return [line for block in blocks for line in (word, *block)][1:]
-    return _wrapped(str(formula))
-
-
-def _picture(formula: sp.Basic) -> str:
-    return _Printer({"use_unicode": True, "wrap_line": False}).doprint(formula)
+def _note(label: str, text: str) -> None:
+    _labelled(label, _wrapped(text, _width() - _GUTTER))
 
 
 def _labelled(label: str, lines: Iterable[str]) -> None:
@@ -203,8 +235,10 @@ def _labelled(label: str, lines: Iterable[str]) -> None:
         out.print(Text.assemble(gutter, line) if line else "", soft_wrap=True)
 
 
-def _wrapped(text: str) -> list[str]:
-    return textwrap.wrap(text, _width() - _GUTTER, break_on_hyphens=False)
+def _wrapped(text: str, width: int) -> list[str]:
+    """The lines of a text, with an empty one between its paragraphs."""
+    paragraphs = (textwrap.wrap(part, width, break_on_hyphens=False) for part in text.split("\n\n"))
+    return [line for paragraph in paragraphs for line in ("", *paragraph)][1:]
 
 
 def _code(text: str) -> Iterable[str]:
@@ -216,8 +250,8 @@ def _code(text: str) -> Iterable[str]:
 
 
 def _line(text: str, indent: int = 0, style: str = "") -> None:
-    for line in textwrap.wrap(text, max(20, _width() - indent), break_on_hyphens=False):
-        out.print(" " * indent + line, style=style, soft_wrap=True)
+    for line in _wrapped(text, max(20, _width() - indent)):
+        out.print(line and " " * indent + line, style=style, soft_wrap=True)
 
 
 def _width() -> int:

@@ -8,6 +8,7 @@ from typing import Any
 from symbolic_pcnn.prover.abbreviations import definitions
 from symbolic_pcnn.prover.scripts.run import Run
 from symbolic_pcnn.prover.scripts.second_solver import SecondOpinion
+from symbolic_pcnn.prover.states import States
 from symbolic_pcnn.prover.steps import Step
 from symbolic_pcnn.prover.verdicts import Result
 from symbolic_pcnn.report import wording
@@ -72,6 +73,18 @@ def _step(step: Step) -> dict[str, Any]:
         ],
         "induction": step.induction and {k: str(v) for k, v in step.induction._asdict().items()},
         "table": step.table,
+        "states": step.states and _states(step.states),
     }
     present = {key: value for key, value in optional.items() if value}
     return {"kind": step.kind, "status": step.status, "text": step.text, **present}
+
+
+def _states(states: States) -> dict[str, Any]:
+    return {
+        "cells": [None if cell is None else str(cell) for cell in states.cells],
+        "start": [*map(str, states.start)],
+        "layers": [
+            {name: [*map(str, row)] for name, row in stage._asdict().items()}
+            for stage in states.layers
+        ],
+    }

@@ -8,11 +8,14 @@ from pathlib import Path
 import sympy as sp
 
 from symbolic_pcnn.coq.library import PROOFS
+from symbolic_pcnn.prover.abbreviations import definitions
 from symbolic_pcnn.prover.formulas import variables
 from symbolic_pcnn.prover.scripts.run import Run
+from symbolic_pcnn.prover.states import States
 from symbolic_pcnn.prover.steps import Step
 from symbolic_pcnn.prover.verdicts import Result
 from symbolic_pcnn.prover.words import HOLDS, Flaw, Kind, Status, Verdict
+from symbolic_pcnn.report import pretty
 
 ORIGINS = {
     "paper": "The paper's statements, with their repairs",
@@ -20,13 +23,18 @@ ORIGINS = {
     "": "Claims",
 }
 
+LAYER_RULE = (
+    "the table, in which a layer with the filter w and the bias b takes the cells h to "
+    "relu(Σₖ w[k]·h[(i − k) mod d] − b[i]) in cell i"
+)
+
 _KINDS = {
     Kind.GENERAL: "shown",
     Kind.RANGE: "checked on a finite range",
     Kind.ILLUSTRATION: "instances, not part of the proof",
     Kind.WITNESS: "exact witness",
     Kind.CITATION: "cited, not machine-checked",
-    Kind.DEPENDENCY: "another claim",
+    Kind.DEPENDENCY: "by another claim",
     Kind.ARGUMENT: "written argument, not machine-checked",
     Kind.EVIDENCE: "numeric evidence, not proof",
 }
@@ -72,10 +80,58 @@ def step_label(step: Step) -> str:
     return f"{label}, by {step.method}" if step.method else label
 
 
+def commentary(result: Result) -> dict[str, str]:
+    """What the script says about a claim, by heading. No machine checks it."""
+    notes = {
+        "Our reading": result.reading,
+        "A caveat" if result.verdict in HOLDS else "What goes wrong": result.problem,
+        "What to write instead": result.correction,
+        "The idea": result.idea,
+    }
+    return {heading: text for heading, text in notes.items() if text}
+
+
+def dependency(step: Step, run: Run) -> str:
+    """`step-1: Linear layers compose (proved)`."""
+    for used in (*run.results, *run.supporting):
+        if used.id == step.reference:
+            return f"{used.id}: {used.title} ({verdict_label(used)})"
+    return step.detail
+
+
+def is_the_claim(step: Step, result: Result) -> bool:
+    """Whether the step puts the claim's own formula to the prover."""
+    is_same = (step.given, step.shows) == (result.given, result.formula)
+    return step.kind is Kind.GENERAL and is_same
+
+
+def advice(step: Step, result: Result) -> str:
+    """How to turn the counterexample to a claim's own formula into a verdict."""
+    if not is_the_claim(step, result) or not step.detail.startswith("false at "):
+        return ""
+    witness = ", ".join(f"{symbol}: …" for symbol in variables([*step.given, *step.shows]))
+    return (
+        f'Put refute("why it fails", {{{witness}}}) with these values in place of this step, and '
+        'give the claim expect="refuted". Write a fraction as Rational(1, 2).'
+    )
+
+
+def abbreviations(owner: Step | Result) -> list[sp.Eq]:
+    """The definitions that the formulas need. One that is among the formulas is not repeated."""
+    stated = [*owner.meets, *owner.shows] if isinstance(owner, Step) else [*owner.formula]
+    shown = [*stated, *owner.given, *(() if isinstance(owner, Step) else owner.display)]
+    equations = [function.equation() for function in definitions(shown)]
+    return [equation for equation in equations if equation not in stated]
+
+
+def cell_headings(states: States) -> list[str]:
+    return ["others" if cell is None else f"cell {pretty.line(cell)}" for cell in states.cells]
+
+
 def domains(step: Step | Result) -> str:
     """`integers d, i; reals y`: what a formula's free variables range over."""
     return "; ".join(
-        f"{kind} {', '.join(sp.pretty(symbol, use_unicode=True) for symbol in symbols)}"
+        f"{kind} {', '.join(map(pretty.line, symbols))}"
         for kind, symbols in variables_by_kind(step).items()
     )
 

@@ -1,0 +1,102 @@
+"""`pcnn step`: a reader's walk through proofs, one page for each key."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from symbolic_pcnn.prover.scripts.run import Run
+from symbolic_pcnn.prover.verdicts import Result
+from symbolic_pcnn.prover.words import Kind
+from symbolic_pcnn.report import claims
+from symbolic_pcnn.report.terminal import out
+
+# Backspace, and the left and up arrows as Unix terminals and Windows send them.
+_BACK = {"b", "\x7f", "\x08", "\x1b[d", "\x1b[a", "\x1bod", "\x1boa", "àk", "àh"}
+
+
+@dataclass
+class _Reading:
+    """Page 0 of a claim is its statement, then come its steps, and last its verdict."""
+
+    pages: list[tuple[Result, int]]
+    place: int = 0
+
+    @classmethod
+    def of(cls, *results: Result) -> _Reading:
+        return cls([(result, n) for result in results for n in range(len(result.steps) + 2)])
+
+    @property
+    def page(self) -> tuple[Result, int]:
+        return self.pages[self.place]
+
+
+def walk(run: Run, read_key: Callable[[str], str]) -> None:
+    """Shows one page at a time. `read_key` gets the prompt, and returns the key that was hit."""
+    if not run.results:
+        return
+    stack = [_Reading.of(*run.results)]
+    while stack:
+        reading = stack[-1]
+        result, number = reading.page
+        _print_page(run, result, number)
+        linked = _linked(run, result, number)
+        offers = {
+            "b": "back" if reading.place else "",
+            "o": linked and ("open" if number <= len(result.steps) else "open the repair"),
+            "r": "return" if stack[1:] else "",
+            "c": "Coq" if result.coq and number == 0 else "",
+        }
+        key = _choice(read_key, offers, result)
+        if key == "q":
+            return
+        if key == "b":
+            reading.place -= 1
+            _announce("back")
+        elif key == "o":
+            stack.append(_Reading.of(run[linked]))
+            _announce(f"{linked}, opened from {result.id}")
+        elif key == "r" or reading.place + 1 == len(reading.pages):
+            stack.pop()
+            if stack:
+                _announce(f"back in {stack[-1].page[0].id}")
+        else:
+            reading.place += 1
+
+
+def _choice(read_key: Callable[[str], str], offers: dict[str, str], result: Result) -> str:
+    """The first key that turns the page. One that this page does not offer does nothing."""
+    listed = [f"{key}: {action}" for key, action in offers.items() if action]
+    prompt = f"[{', '.join(['space: next', *listed, 'q: quit'])}]"
+    while True:
+        key = read_key(prompt).lower()
+        key = "b" if key in _BACK else key
+        if key == "c" and offers["c"]:
+            claims.print_coq(result)
+            out.print()
+        elif offers.get(key, "next"):
+            return key
+
+
+def _linked(run: Run, result: Result, number: int) -> str:
+    """The id of the claim that a page leads to: the one that a step uses, or the repair."""
+    name = result.repair if number > len(result.steps) else None
+    if 0 < number <= len(result.steps) and result.steps[number - 1].kind is Kind.DEPENDENCY:
+        name = result.steps[number - 1].reference
+    return next((r.id for r in (*run.results, *run.supporting) if r.id == name), "")
+
+
+def _print_page(run: Run, result: Result, number: int) -> None:
+    """A page defines all that it needs, since the reader may come to it from anywhere."""
+    if number == 0:
+        claims.print_statement(result, set())
+        claims.print_commentary(result)
+    elif number <= len(result.steps):
+        claims.print_step(run, result, number, set())
+    else:
+        claims.print_verdict(result)
+    out.print()
+
+
+def _announce(move: str) -> None:
+    out.print(f"── {move} ──", style="dim", soft_wrap=True)
