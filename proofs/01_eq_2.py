@@ -31,7 +31,8 @@ claim = Claim(
 taps, signal = [1, 1, 1], [0, 0, 1]
 as_printed = [sum(taps[n - j] * signal[j] for j in range(n + 1)) for n in range(3)]
 claim.refute(
-    "The sum as printed never wraps round. The circular matrix does.",
+    """For these w and p the printed sum differs from the circular product, since it never wraps
+    round to the last entry of p.""",
     {"w": taps, "p": signal},
     yet=Ne(named("printed", as_printed), named("circular", Circulant(taps, 3) @ signal)),
     flaw="misprint",
@@ -45,6 +46,8 @@ repaired = Claim(
     """For all s ≤ d and every filter, the numbers Σₘ w[m] p[(i − m) mod d], for i = 0…d − 1, are
     the coefficients of w(z)·p(z) modulo zᵈ − 1.""",
     display=[Eq(Sum(C[i, k] * p[k], (k, 0, d - 1)), Sum(w[m] * p[mod(i - m, d)], (m, 0, s)))],
+    idea="""Read w and p as polynomials in z. Modulo zᵈ − 1, exponents count modulo d, just as cells
+    do.""",
     origin="project",
     expect="proved",
     coq="eq_2_repaired_holds",
@@ -71,7 +74,11 @@ def product_of_polynomials(d):
     return Eq(Filter(Circulant(taps, d) @ signal).as_poly(z), product)
 
 
-repaired.illustrate("The library's circulant does this.", product_of_polynomials, d=range(2, 6))
+repaired.illustrate(
+    "The library's circulant multiplies polynomials modulo zᵈ − 1.",
+    product_of_polynomials,
+    d=range(2, 6),
+)
 
 if __name__ == "__main__":
     present(claim, repaired)

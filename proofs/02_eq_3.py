@@ -31,16 +31,22 @@ claim = Claim(
 )
 
 taps = [1, 2, 3]
-matrix = Circulant(taps, 5).as_matrix()
-corner, last_row = named("T_3,4", matrix[3, 4]), named("last row", matrix.row(4))
+matrix = Matrix(
+    [[1, 0, 0, 3, 2], [2, 1, 0, 0, 3], [3, 2, 1, 0, 0], [0, 3, 2, 1, 0], [0, 0, 3, 2, 1]]
+)
 claim.show(
-    "That entry shares a diagonal with entry (0, 1).", Eq(corner, named("T_0,1", matrix[0, 1]))
+    "Take d = 5 and w = (1, 2, 3). Constant diagonals that wrap round give this matrix.",
+    Eq(named("T", Circulant(taps, 5)), matrix),
 )
 claim.refute(
-    "So it is 0, not w₁. The last row of (11) is not as printed either.",
+    """In row 3 and column 4, the matrix of w = (1, 2, 3) has 0 where (3) prints w₁. Its last row
+    has three entries that are not 0, where (11) prints one.""",
     {"d": 5, "s": 2, "w": taps},
-    meets=Lt(2, 5 - 1),
-    yet=[Ne(corner, taps[1]), Ne(last_row, [0, 0, 0, 0, taps[0]])],
+    meets=Lt(named("s", 2) + 2, named("d", 5)),
+    yet=[
+        Ne(named("T[3, 4]", matrix[3, 4]), named("w1", taps[1])),
+        Ne(named("last row", matrix.row(4)), [0, 0, 0, 0, taps[0]]),
+    ],
     flaw="misprint",
     repair="eq-3/repaired",
 )
@@ -63,7 +69,7 @@ repaired = Claim(
     expect="proved",
     coq="eq_3_repaired_holds",
 )
-repaired.prove()
+repaired.prove("Each of the three follows from the remainder of i − j modulo d.")
 
 
 def same_as_library(d):

@@ -5,7 +5,7 @@ from _model import norm, wave
 from sympy import Derivative, I, IndexedBase, Sum, Symbol, conjugate, oo, pi, symbols
 
 from symbolic_pcnn import Ridge
-from symbolic_pcnn.prover import Claim, Eq, Ne, integers, reals
+from symbolic_pcnn.prover import Claim, Eq, Ne, define, integers, reals
 from symbolic_pcnn.report import present
 
 k, m, n = integers("k m n")
@@ -19,20 +19,25 @@ claim = Claim(
     steps hold for all of L²; Coq has it for continuous functions.""",
     display=[Eq(norm(Symbol("f")) ** 2, Sum(abs(IndexedBase("c")[k]) ** 2, (k, -oo, oo)))],
     location="Section 2.1, Parseval identity",
+    idea="""The waves eₖ(x) = exp(2πik·x) are orthonormal. So among all sums of given waves the
+    Fourier sum is nearest to f, and it misses ‖f‖² by just the squares that it leaves out. Sums of
+    waves come arbitrarily near f, so nothing is left out in the end.""",
     origin="paper",
     expect="proved",
     coq="parseval_holds",
 )
 
 # %%
+e = define("e", [k, t], wave(k * t))
 claim.show(
     "In one variable, a wave times the conjugate of another is a wave, and it is 1 if they agree.",
-    [Eq(wave(k * t) * conjugate(wave(m * t)), wave((k - m) * t)), Eq(wave(0 * t), 1)],
+    [Eq(e(k, t) * conjugate(e(m, t)), e(k - m, t)), Eq(e(0, t), 1)],
 )
-primitive = wave(n * t) / (2 * pi * I * n)
+P = define("P", t, wave(n * t) / (2 * pi * I * n))
 claim.show(
-    "A wave of any other integer frequency has a primitive with equal values at 0 and 1.",
-    [Eq(Derivative(primitive, t), wave(n * t)), Eq(primitive.subs(t, 1), primitive.subs(t, 0))],
+    """A wave of any other integer frequency has a primitive P with equal values at 0 and 1, so its
+    integral is 0.""",
+    [Eq(Derivative(P.body, t), wave(n * t)), Eq(P(1), P(0))],
     given=Ne(n, 0),
 )
 claim.cite("fundamental theorem of calculus", "So the waves in one variable are orthonormal.")
@@ -44,8 +49,8 @@ claim.cite("Fubini's theorem", "So the waves eₖ are orthonormal in every dimen
 # %%
 a, c = symbols("a c")
 claim.show(
-    """Multiply out ‖f − Σ aₖeₖ‖² for a finite sum. Beside ‖f‖², each k gives this, where c is
-    the coefficient of f.""",
+    """Multiply out ‖f − Σ aₖeₖ‖² for a finite sum. Beside ‖f‖², each k contributes the left side
+    below, where a = aₖ and c = cₖ. Complete the square.""",
     Eq(
         a * conjugate(a) - a * conjugate(c) - conjugate(a) * c,
         (a - c) * conjugate(a - c) - c * conjugate(c),
@@ -62,7 +67,7 @@ def both_sides(profile):
 
 
 claim.illustrate(
-    "The library's coefficients and norms obey it.",
+    "The library's coefficients and norms obey the identity.",
     both_sides,
     profile=["sin(2 pi t)^3", "1 + 3 cos(4 pi t) - sin(2 pi t)"],
 )

@@ -1,16 +1,17 @@
 """Section 2.2: the remark that the architecture is equivariant under translations of the torus."""
 
 # %%
-from _model import IS_CELL, d, i, point, vector, weights
+from _model import IS_CELL, d, i, in_cube, point, vector, weights, written
 from _witnesses import WITNESSES
 from sympy import Function, Rational, symbols
 
 from symbolic_pcnn import PeriodicCNN
-from symbolic_pcnn.prover import Claim, Eq, Ne, integers, mod, named, reals, sequences
+from symbolic_pcnn.prover import Claim, Eq, Ne, Or, integers, mod, named, reals, sequences
 from symbolic_pcnn.report import present
 
 h, S = Function("h"), Function("shift")
 x, t = symbols("x t")
+with_shifts = Eq(h(S(x)), S(h(x)))
 
 # %%
 claim = Claim(
@@ -19,7 +20,7 @@ claim = Claim(
     """The layers h of a periodic CNN are equivariant in one of two senses: h(x + t) = h(x) + t
     modulo 1 in each cell, for translations t of the torus, or h commutes with the cyclic shift of
     the cells.""",
-    display=[Eq(h(x + t), h(x) + t)],
+    display=[Or(Eq(h(x + t), h(x) + t), with_shifts)],
     location="Section 2.2, sentence after Definition 2.2.1",
     problem="""The filter (½, ½, ½) with bias 0 sends 0 to 0, but the translate (½, 0, 0) to (¼, ¼,
     ¼). With the bias (1, 0, 0) it sends (1, 1, 1) to (½, 3/2, 3/2), so it does not commute with the
@@ -33,33 +34,40 @@ claim = Claim(
     coq="equivariance_fails",
 )
 
-net, shift = WITNESSES["averaging_network"], [Rational(1, 2), 0, 0]
+net, half, x = WITNESSES["averaging_network"], Rational(1, 2), point(3)
+claim.trace(
+    "Take one layer h of width 3. On the unit cube it puts half the sum of x into every cell.",
+    net.layers,
+    [x, [sum(x) / 2] * 3],
+    given=in_cube(x),
+)
 
 
-def on_torus(x):
-    return named(f"h{tuple(x)} mod 1", [mod(cell, 1) for cell in net.states(x)[-1]])
+def h_at(x):
+    return named(f"h{written(x)} mod 1", [mod(cell, 1) for cell in net.states(x)[-1]])
 
 
+origin, t = [0, 0, 0], [half, 0, 0]
 claim.show(
-    "The layer is not even a map of the torus: it tells 0 from e₁, which are one point there.",
-    Ne(on_torus([0, 0, 0]), on_torus([1, 0, 0])),
+    "That layer is not even a map of the torus: it tells 0 from e₁, which are one point there.",
+    Ne(h_at(origin), h_at([1, 0, 0])),
 )
 claim.refute(
-    "It sends 0 to 0, but it neither sends the translate t to t nor leaves its value at 0.",
-    {**weights(net), "x": [0, 0, 0], "t": shift},
-    yet=[
-        Eq(on_torus([0, 0, 0]), [0, 0, 0]),
-        Ne(on_torus(shift), shift),
-        Ne(on_torus(shift), [0, 0, 0]),
-    ],
+    """The layer with the filter w¹ and the bias b¹ sends 0 to 0. Translating the input by t neither
+    translates the result by t nor leaves it at 0.""",
+    {**weights(net), "x": origin, "t": t},
+    yet=[Eq(h_at(origin), origin), Ne(h_at(t), t), Ne(h_at(t), origin)],
     repair="equivariance/repaired",
 )
-net = WITNESSES["uneven_bias_network"]
-cells = net.states([1, 1, 1])[-1]
+
+# %%
+net, x, image = WITNESSES["uneven_bias_network"], [1, 1, 1], [half, 3 * half, 3 * half]
+claim.trace("For cyclic shifts, give the same filter an uneven bias.", net.layers, [x, image])
 claim.refute(
-    "The cyclic shift leaves the input (1, 1, 1) as it is, but under an uneven bias not its image.",
-    {**weights(net), "x": [1, 1, 1]},
-    yet=Ne(named("h(x)", cells), named("shift(h(x))", [cells[-1], *cells[:-1]])),
+    """The cyclic shift leaves the input x = (1, 1, 1) as it is, but under the bias b¹ it moves the
+    result h(x).""",
+    {**weights(net), "x": x},
+    yet=Ne(named("h(shift(x))", image), named("shift(h(x))", [image[-1], *image[:-1]])),
     repair="equivariance/repaired",
 )
 
@@ -67,9 +75,9 @@ claim.refute(
 repaired = Claim(
     "equivariance/repaired",
     "Equivariance under cell shifts",
-    """If each bias is the same in all cells, the layers commute with the cyclic shift of the
-    cells, for every d, s and depth.""",
-    display=[Eq(h(S(x)), S(h(x)))],
+    """If each bias is the same in all cells, the layers commute with the cyclic shift of the cells,
+    for every d, s and depth.""",
+    display=[with_shifts],
     origin="project",
     expect="proved",
     coq="equivariance_repaired_holds",

@@ -13,8 +13,9 @@ by_thresholds = ForAll(y, Implies(y > b1 / w1, y > b2 / w2))  # (9)
 claim = Claim(
     "theorem-3.1.1",
     "Ordering ReLU terms",
-    """Conditions (8) and (9) are equivalent. We grant that w₁ and w₂ are not 0, so that (9)
-    has a meaning.""",
+    """Conditions (8) and (9) are equivalent. The first says that the term w₂y − b₂ is positive
+    wherever w₁y − b₁ is, and the second compares their thresholds b/w. We grant that w₁ and w₂ are
+    not 0, so that (9) has a meaning.""",
     given=[Ne(w1, 0), Ne(w2, 0)],
     formula=Equivalent(by_signs, by_thresholds),
     location="Section 3.1, Theorem 3.1.1",
@@ -48,7 +49,7 @@ repaired.show(
     "A term with a positive weight is active exactly beyond its threshold.",
     Equivalent(w1 * y - b1 > 0, y > b1 / w1),
 )
-repaired.prove()
+repaired.prove("The same goes for the second term, so the two conditions say the same.")
 
 if __name__ == "__main__":
     present(claim, repaired)

@@ -7,7 +7,7 @@ from sympy import Product, Rational, ceiling
 
 from symbolic_pcnn import Filter, factorize
 from symbolic_pcnn.algebra.packing import fits
-from symbolic_pcnn.prover import Claim, Eq, Ge, Le, Lt, Ne, Not, Or, integers, sequences
+from symbolic_pcnn.prover import Claim, Eq, Ge, Le, Lt, Ne, Not, Or, integers, named, sequences
 from symbolic_pcnn.report import present
 
 J, M, j, s = integers("J M j s")
@@ -17,9 +17,9 @@ factorization = Eq(sequences("W").label, Product(sequences("w")[j], (j, 1, J)))
 claim = Claim(
     "lemma-3.1.2",
     "Factoring a filter",
-    """For s ≥ 2 and M ≥ 0, each filter W with taps 0…M is the convolution of J filters with
-    taps 0…s, for some J < M/(s − 1) + 1.""",
-    display=[factorization, M / (s - 1) + 1 > J],
+    """For s ≥ 2 and M ≥ 0, each filter W with taps 0…M is the convolution of J filters with taps
+    0…s, for some J < M/(s − 1) + 1.""",
+    display=[factorization, Lt(J, M / (s - 1) + 1)],
     location="Section 3.1, Lemma 3.1.2",
     problem="""Only the case M = 0 fails. There the bound allows no factor at all, and the filter W
     = (2) needs one.""",
@@ -30,12 +30,13 @@ claim = Claim(
     coq="lemma_3_1_2_fails",
 )
 W = Filter([2])
+size, degree = named("s", 2), named("M", W.degree)
 claim.refute(
-    "At M = 0 the bound leaves only J = 0, and the empty convolution is (1), not (2).",
+    "At M = 0 the bound leaves only J = 0, and the convolution of no filters is (1), not W = (2).",
     {"s": 2, "M": W.degree, "W": W},
-    meets=Ge(W.degree, 0),
-    given=[J >= 0, Lt(J, Rational(W.degree, 2 - 1) + 1)],
-    yet=[Eq(J, 0), Ne(W, Filter([1]))],
+    meets=[Ge(size, 2), Ge(degree, 0)],
+    given=[J >= 0, Lt(J, degree / (size - 1) + 1)],
+    yet=[Eq(J, 0), Ne(named("W", W), Filter([1]))],
     flaw="missing-hypothesis",
     repair="lemma-3.1.2/repaired",
 )
@@ -47,6 +48,9 @@ repaired = Claim(
     """For s ≥ 2 and M ≥ 1, each real filter W with taps 0…M is the convolution of J real filters
     with taps 0…s, where J < M/(s − 1) + 1, that is J ≤ ⌈M/(s − 1)⌉. For even s, J ≤ ⌈M/s⌉.""",
     display=[factorization, Le(J, ceiling(M / (s - 1)))],
+    idea="""Convolution multiplies polynomials. So split W into real factors of degree 1 and 2, and
+    pack them into filters of degree at most s. Each filter but the last is then full, or one short
+    of full.""",
     origin="project",
     expect="proved",
     coq="lemma_3_1_2_repaired_holds",
@@ -58,22 +62,29 @@ repaired.show(
 )
 repaired.cite(
     "fundamental theorem of algebra",
-    """Convolution multiplies polynomials, and any other W splits into real factors of degree 1
-    and 2. Take them in falling degree, and put each into the first filter that has room. Open a
-    new filter only when none has.""",
+    """Convolution multiplies polynomials, and any other W splits into real factors of degree 1 and
+    2. Take them in falling degree, and put each into the first filter that has room. Open a new
+    filter only when none has.""",
 )
 
 # %%
-load, degree, half, pairs = integers("load degree h n")
+load, degree, half, pairs = integers("ℓ e h n")
 is_factor = [s >= 2, Or(Eq(degree, 1), Eq(degree, 2))]
-repaired.show("A new filter always has room.", fits(0, degree, s), given=is_factor)
 repaired.show(
-    "When the last filter is opened, each earlier one has degree at least s − 1.",
+    """A filter of degree ℓ has room for a factor of degree e if ℓ + e ≤ s. A new filter has ℓ = 0,
+    so it always has room.""",
+    fits(0, degree, s),
+    given=is_factor,
+)
+repaired.show(
+    """When the last filter is opened, no earlier one has room. So each of them has a degree ℓ of at
+    least s − 1.""",
     load >= s - 1,
     given=[*is_factor, Not(fits(load, degree, s))],
 )
 repaired.show(
-    "For even s it has degree s: while quadratics are still being placed, all degrees are even.",
+    """For an even s = 2h, each of them even has the degree s. For either the factor is linear, or
+    only quadratics have been placed so far, and ℓ = 2n is even.""",
     load >= s,
     given=[
         *is_factor,

@@ -24,7 +24,7 @@ claim = Claim(
     expect="proved",
     coq="step_2_holds",
 )
-claim.prove()
+claim.prove("Column j of the last row holds tap d − 1 − j of W, which is a[j].")
 
 
 # %%
@@ -33,7 +33,7 @@ def last_cell(d):
     return Eq((Circulant(a[::-1], d) @ x)[-1], dot(a, x))
 
 
-claim.illustrate("So the library's last cell holds a·x.", last_cell, d=range(2, 8))
+claim.illustrate("The last cell of the library's circulant holds a·x.", last_cell, d=range(2, 8))
 
 if __name__ == "__main__":
     present(claim)

@@ -24,19 +24,24 @@ claim = Claim(
     = 0, 1, 2, 3, every multiple of such a sum misses one of them by at least ½.""",
     correction="""On a compact interval, use a constant and signed coefficients: f(t₀) + Σ cⱼ relu(y
     − tⱼ).""",
+    idea="Every such sum bends one way only, and a target may bend both ways.",
     origin="paper",
     expect="refuted",
     coq="eq_12_fails",
 )
 slope, bias = reals("w b")
 before, here, after = (relu(slope * (y + step) - bias) for step in (-1, 0, 1))
-claim.show("Each term is convex.", 2 * here <= before + after)
+claim.show(
+    "Each term is convex: its value at y is at most the mean of its values at y − 1 and y + 1.",
+    2 * here <= before + after,
+)
 claim.cite("finite sums", "So the sum g is convex, or concave after a negative factor.")
 
 target = sin(pi * y / 2) ** 2
 bends = [g[n - 1] - 2 * g[n] + g[n + 1] for n in (1, 2)]
 claim.refute(
-    "This smooth f takes the values 0, 1, 0, 1 at y = 0, 1, 2, 3. Any such g misses one by ½.",
+    """This smooth f takes the values 0, 1, 0, 1 at y = 0, 1, 2, 3. Let g[0], …, g[3] be the values
+    of a convex or concave function there. It misses one of the four by at least ½.""",
     {"f": target, "epsilon": Rational(1, 2)},
     given=Or(And(*(bend >= 0 for bend in bends)), And(*(bend <= 0 for bend in bends))),
     yet=Max(*(abs(g[n] - target.subs(y, n)) for n in range(4))) >= Rational(1, 2),
@@ -54,20 +59,25 @@ repaired = Claim(
     uniformly as the pieces shrink. If f is Hölder with constant L and exponent 0 < α ≤ 1, then N
     equal pieces of an interval of length R give an error of at most L(R/2N)^α.""",
     display=[Le(abs(interpolant - f(y)), L * (R / (2 * N)) ** alpha)],
+    idea="""The term c·relu(y − t) changes the slope by c at t, and changes nothing before t. So one
+    term for each knot draws any broken line, and a broken line with short pieces stays near a
+    continuous function.""",
     origin="project",
     expect="proved",
     coq="eq_12_repaired_holds",
 )
 repaired.show(
-    """Let piece j start at the value v[j] with slope m[j], and let the sum so far follow its
-    line beyond t[j]. The next term makes the sum follow the next line beyond t[j + 1].""",
+    """Let piece j start at the value v[j] with slope m[j], and let the sum so far follow its line
+    beyond t[j]. The next term makes the sum follow the next line beyond t[j + 1].""",
     Eq(
         v[j] + m[j] * (y - t[j]) + (m[j + 1] - m[j]) * relu(y - t[j + 1]),
         v[j + 1] + m[j + 1] * (y - t[j + 1]),
     ),
     given=[Eq(v[j + 1], v[j] + m[j] * (t[j + 1] - t[j])), y >= t[j + 1]],
 )
-repaired.show("It changes nothing before its knot.", Eq(c[j] * relu(y - t[j]), 0), given=y <= t[j])
+repaired.show(
+    "A term changes nothing before its knot.", Eq(c[j] * relu(y - t[j]), 0), given=y <= t[j]
+)
 repaired.cite("induction", "So the whole sum is the broken line.")
 
 # %%
@@ -75,19 +85,20 @@ share, left, right, A, B = reals("lambda e0 e1 A B")
 inside = [share >= 0, share <= 1]
 error = abs((1 - share) * left + share * right)
 repaired.show(
-    """At the share λ of a piece, let f differ by e₀ and e₁ from its values at the two ends. The
-    error there is their weighted mean.""",
+    """Go the share λ of the way along a piece, and let f there differ by e₀ and e₁ from its values
+    at the two ends. The error of the broken line is a weighted mean of these, so it is small if
+    they are.""",
     error <= epsilon,
     given=[*inside, abs(left) <= epsilon, abs(right) <= epsilon],
 )
 repaired.cite("continuity on compact sets", "On short pieces, e₀ and e₁ are uniformly small.")
 repaired.cite(
     "concavity of powers",
-    """For a Hölder f and a piece of length h, bound L(λh)^α by its tangent A + Bλ at λ = ½,
-    so that A + B/2 = L(h/2)^α.""",
+    """For a Hölder f and a piece of length h, |e₀| ≤ L(λh)^α and |e₁| ≤ L((1 − λ)h)^α. Bound
+    L(λh)^α by its tangent A + Bλ at λ = ½, where it has the value A + B/2 = L(h/2)^α.""",
 )
 repaired.show(
-    "The error is then at most L(h/2)^α, and h = R/N.",
+    "The error is then at most A + B/2 = L(h/2)^α, and equal pieces have h = R/N.",
     error <= A + B / 2,
     given=[*inside, B >= 0, abs(left) <= A + B * share, abs(right) <= A + B * (1 - share)],
 )

@@ -35,7 +35,8 @@ claim = Claim(
     coq="eq_13_fails",
 )
 claim.refute(
-    "relu(y) and relu(−y) are active on opposite sides, so neither comes first.",
+    """The terms relu(y) and relu(−y) are active on opposite sides of 0, so neither precedes the
+    other.""",
     {w1: 1, b1: 0, w2: -1, b2: 0},
     flaw="missing-hypothesis",
     repair="eq-13/repaired",
@@ -46,8 +47,8 @@ t1, t2, w, b = reals("t1 t2 w b")
 repaired = Claim(
     "eq-13/repaired",
     "Terms relu(y − t) are ordered",
-    """Terms relu(y − t) are ordered by ⪯ just as their thresholds are, in reverse. No other
-    terms are needed: any term is a multiple of such a one, plus an affine function.""",
+    """Terms relu(y − t) are ordered by ⪯ just as their thresholds are, in reverse. No other terms
+    are needed: any term is a multiple of such a one, plus an affine function.""",
     given=Ne(w, 0),
     formula=[
         Equivalent(precedes(y - t1, y - t2), t1 >= t2),
@@ -57,7 +58,9 @@ repaired = Claim(
     expect="proved",
     coq="eq_13_repaired_holds",
 )
-repaired.prove()
+repaired.prove(
+    "A term relu(y − t) is active exactly beyond t. For w < 0, use relu(z) = relu(−z) + z."
+)
 
 if __name__ == "__main__":
     present(claim, repaired)

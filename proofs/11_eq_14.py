@@ -6,10 +6,10 @@ from _witnesses import WITNESSES
 from sympy import Tuple
 
 from symbolic_pcnn import PeriodicCNN
-from symbolic_pcnn.prover import And, Claim, Eq, Ge, Implies, Ne, integers, named, reals, relu
+from symbolic_pcnn.prover import And, Claim, Eq, Ge, Gt, Implies, Ne, integers, named, reals, relu
 from symbolic_pcnn.report import present
 
-A, K, S, b, w, y, w1, w2, b1, b2 = reals("A K S b w y w1 w2 b1 b2")
+A, y, w1, w2, b1, b2 = reals("A y w1 w2 b1 b2")
 
 # %%
 first_term = relu(w1 * y - b1)
@@ -32,34 +32,41 @@ claim = Claim(
     expect="refuted",
     coq="eq_14_fails",
 )
-values = {w1: 1, w2: 2, b1: 0, b2: 0, A: 0, y: 1}
-
-
-def at_witness(*entries):
-    return list(Tuple(*entries).subs(values))
-
-
-first = at_witness(w1, 1), at_witness(0, 0, w1 * A + b1)
-second = at_witness(w2, 1), at_witness(w2 * A + b2, 0, first_term)
+values = {"w1": 1, "w2": 2, "b1": 0, "b2": 0, "A": 0, "y": 1}
 net = WITNESSES["stale_term_network"]
+w1, w2, b1, b2, A, y = (named(name, value) for name, value in values.items())
+printed = {
+    "w^1": [w1, 1],
+    "b^1": [0, 0, w1 * A + b1],
+    "w^2": [w2, 1],
+    "b^2": [w2 * A + b2, 0, relu(w1 * y - b1)],
+}
 claim.show(
-    "These are the paper's layers at the witness.",
-    Eq([*weights(net).values()][:4], [*first, *second]),
+    "Put numbers into the paper's two filters w¹, w² and biases b¹, b².",
+    [Eq(named(name, weights(net)[name]), entries) for name, entries in printed.items()],
 )
-reached = net.states(at_witness(0, 0, y + A))[-1]
+reached = [3, 1, 1]
+claim.trace(
+    """Run these layers from (0, 0, y + A). The second filter doubles the old term in cell 2, and
+    the bias takes away only one copy.""",
+    net.layers,
+    [[0, 0, 1], [1, 0, 1], reached],
+)
 claim.refute(
-    "The second filter multiplies the old term by w₂, and the bias takes away only one copy.",
+    """With these numbers the paper's two layers leave no cell at 0, though (14) has one in every
+    rotation. The weights are positive, and the thresholds are in the order (13).""",
     {"d": 3, **values},
-    meets=Ge((y + A).subs(values), 0),
-    yet=Ne(named("product of the cells", reached[0] * reached[1] * reached[2]), 0),
+    meets=[Gt(w1, 0), Gt(w2, 0), Ge(b1 / w1, b2 / w2), Ge(y + A, 0)],
+    yet=[Ne(named(f"cell {n}", value), 0) for n, value in enumerate(reached)],
     repair="eq-14/repaired",
 )
 
 # %%
+A, K, S, b, w, y = reals("A K S b w y")
 p, s = integers("p s")
 state = cells("h", {p: y + A, p - 1: S})
 bias = cells("bias", {p: w * A + b, p - 1: K})
-next_state = cells("h_new", {p + 1: y + A, p: relu(S + w * y - b)})
+next_state = cells("next", {p + 1: y + A, p: relu(S + w * y - b)})
 repaired = Claim(
     "eq-14/repaired",
     "The state, for 3 ≤ d ≤ 2s + 1",
@@ -76,7 +83,10 @@ repaired = Claim(
     expect="proved",
     coq="eq_14_repaired_holds",
 )
-repaired.prove()
+repaired.prove(
+    """The first formula gives each cell i after the layer. The second says that form (5), which
+    ties the cells s to d − s − 1, ties at most one cell.""",
+)
 
 
 # %%
@@ -90,8 +100,8 @@ def fails_outside(width):
 
 
 repaired.illustrate(
-    """Both limits on d are needed. At d = 2 the cleared cell is the one that should receive
-    y + A = 1. At d = 6, s = 2, p = 3 the bias differs in cells 2 and 3, against form (5).""",
+    """Both limits on d are needed. At d = 2 the cleared cell is the one that should receive y + A =
+    1. At d = 6, s = 2, p = 3 the bias differs in cells 2 and 3, against form (5).""",
     fails_outside,
     width=[2, 6],
 )

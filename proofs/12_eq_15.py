@@ -33,6 +33,8 @@ claim = Claim(
     given=[k >= 1, Eq(N[1], relu(z[1])), nested, ordered],
     formula=is_a_sum,
     location="Section 3.1, proof of Theorem 3.1.3, Step 3, equation (15)",
+    idea="""Under the order, once a term is active all later terms are. So whenever the sum so far
+    is positive, the next term is positive too, and the outer ReLU has nothing to clip.""",
     origin="paper",
     expect="proved",
     coq="eq_15_holds",

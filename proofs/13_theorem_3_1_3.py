@@ -6,7 +6,7 @@ weights come from `layer_rules`, with which the library builds real networks.
 
 # %%
 from _high_precision import compare_at_high_precision
-from _model import IS_CELL, cells, d, i, layer, sup_norm
+from _model import IS_CELL, MODEL, at_any_width, cells, d, i, sup_norm, written
 from sympy import Function, sin, sqrt, symbols
 
 from symbolic_pcnn.builder.one_direction import layer_rules as rules
@@ -16,6 +16,7 @@ from symbolic_pcnn.prover import (
     Eq,
     Implies,
     Le,
+    Ne,
     evidence_digits,
     integers,
     reals,
@@ -43,90 +44,118 @@ claim = Claim(
     correction="""Keep Steps 1 and 2, and replace Step 3 by one layer for each piece of a broken
     line. Continuity of f is enough.""",
     reading="The paper does not define Ω. We take it to be compact.",
+    idea=f"""Write y = a·x, and replace f by a broken line f(t₀) + Σ cⱼ relu(y − tⱼ). A few linear
+    layers bring y into the last cell. From then on only two cells matter: the last cell holds
+    relu(y − tⱼ) for the current knot, and cell 0, its neighbour round the circle, holds the sum so
+    far. One layer with the filter (1, cⱼ) adds the next term to cell 0, while its bias moves the
+    knot on and clears all other cells. At width 2 the sum also leaks back into the last cell, so
+    there we keep it small. This is Construction A. It keeps Steps 1 and 2 of the paper, and uses
+    none of (12) to (14).
+
+    {MODEL}""",
     origin="paper",
     expect="proved",
     coq="theorem_3_1_3_holds",
 )
 
 
-def after(rule, state):
-    return layer(rule.taps, cells("bias", rule.at, rule.fill), state)
-
-
 # %% The profile
-claim.cite("continuity on compact sets", "Ω is bounded, and y = a·x lies in some [t₀, t_N].")
+claim.cite("continuity on compact sets", "Ω is bounded, so y = a·x stays in an interval [t₀, t_N].")
 claim.use(
     "eq-12/repaired",
-    "It is enough to compute f(t₀) + Σ cⱼ relu(y − tⱼ) exactly; the error bound is proved there.",
+    """Cut that interval at knots t₀ < … < t_N. The broken line through the values of f is f(t₀) + Σ
+    cⱼ relu(y − tⱼ), where cⱼ is its jump in slope at tⱼ. It tends to f, within the stated bound if
+    f is Hölder. So it is enough to compute this line exactly.""",
 )
 
 # %% The linear stage
-claim.use("lemma-3.1.2/repaired", "Factor W, which is a reversed, into J₁ filters.")
-claim.use("step-1", "While all cells pass, these layers hold C(W)x plus a constant offset.")
-claim.use("step-2", "The last entry of u = C(W)x is y.")
+claim.use(
+    "step-2",
+    """First bring y into a cell. Let the filter W be the direction a, reversed. Then the last cell
+    of C(W)x is y.""",
+)
+claim.use(
+    "lemma-3.1.2/repaired",
+    """W may be too long for one layer. Write it as a product of at most ⌈(d − 1)/(s − 1)⌉ filters
+    with the taps 0…s, and give each a layer.""",
+)
+claim.use(
+    "step-1",
+    """While all cells pass, these layers compute C(W)x, plus an offset that is the same in all
+    cells.""",
+)
 u = sequences("u")
-total, offset, reach = reals("w_sum o U")
-rule = rules.passing_layer([total], offset, reach)
+total, offset, reach, start = reals("sigma o U t0")
+
+
+def linear_layer(rule):
+    return relu(u[i] + total * offset - cells("bias", rule.at, rule.fill)(i))
+
+
 claim.show(
-    """A filter whose taps add up to w_sum multiplies the offset o by that. A constant bias turns
-    it into a new offset U, under which every cell passes.""",
-    Eq(relu(u[i] + total * offset - cells("bias", rule.at, rule.fill)(i)), u[i] + reach),
+    """To make them pass, let u be what the filters so far make of x, and let U bound it. If the
+    newest filter's taps add up to σ, it has turned the old offset o into σo. A constant bias
+    replaces that by the offset U, under which no ReLU clips.""",
+    Eq(linear_layer(rules.passing_layer([total], offset, reach)), u[i] + reach),
     given=abs(u[i]) <= reach,
 )
-linear_rule = rules.last_linear_layer([total], offset, t, reach)
+linear_rule = rules.last_linear_layer([total], offset, start, reach)
 claim.show(
-    "The last linear layer leaves relu(y − t₀) in the last cell, and kills the others.",
-    Eq(
-        relu(u[i] + total * offset - cells("bias", linear_rule.at, linear_rule.fill)(i)),
-        cells("h", {LAST: relu(y - t)})(i),
-    ),
+    """The last of these layers has u = C(W)x. Its bias leaves relu(y − t₀) in the last cell, and
+    kills all others.""",
+    Eq(linear_layer(linear_rule), cells("h", {LAST: relu(y - start)})(i)),
     given=[d >= 2, *IS_CELL, Eq(u[d - 1], y), abs(u[i]) <= reach],
 )
 
 # %% One layer for each piece, d ≥ 3
 claim.cite(
     "continuity on compact sets",
-    """The partial sums are bounded. So some K, added by the first piece's layer (later ones take
-    K = 0), keeps them all ≥ 0, and some B ≥ 0 is above cⱼ times each of them.""",
+    """The sum will grow in cell 0, where a ReLU would clip it if it fell below 0. The partial sums
+    are bounded, so a constant K keeps them all at least 0. The layer of the first piece adds K, and
+    later ones take K = 0.""",
 )
-state, piece_rule = cells("h", {LAST: relu(y - t), 0: G}), rules.piece_layer(c, length, K, kill)
-new_sum = G + c * relu(y - t) + K
-claim.show(
-    """Let d ≥ 3. The last cell holds relu(y − t) for the current knot t, and cell 0 the sum G so
-    far. One layer adds the next term to the sum, and moves the knot on by the piece's length ℓ.""",
-    Eq(after(piece_rule, state), cells("h_new", {LAST: relu(y - t - length), 0: new_sum})(i)),
-    given=[d >= 3, *IS_CELL, length > 0, new_sum >= 0, kill >= 0, kill >= c * G],
+piece_rule, new_sum = rules.piece_layer(c, length, K, kill), G + c * relu(y - t) + K
+claim.trace(
+    """Let d ≥ 3, and take the piece that starts at the knot t = tⱼ and has the length ℓ. Cell 0
+    holds the sum G so far, and the last cell holds relu(y − t). The filter (1, c), with c = cⱼ,
+    adds c times each cell to the next. So cell 0 gains the new term. Cell 1 gains cG, which a large
+    bias B kills. The bias ℓ moves the last cell on to the next knot.""",
+    [at_any_width(piece_rule)],
+    [{0: G, LAST: relu(y - t)}, {0: new_sum, LAST: relu(y - t - length)}],
+    given=[d >= 3, length > 0, new_sum >= 0, kill >= 0, kill >= c * G],
 )
 
 # %% Width 2
-rho, m, ahead = reals("rho m G_next")
-state = cells("h", {LAST: rho * relu(y - t), 0: G})
+rho, m, ahead = reals("rho m V")
 narrow_rule = rules.narrow_piece_layer(c, length, K, rho, ahead)
 new_sum, new_rho = G + c * rho * relu(y - t) + K, rho + c * m
-claim.show(
-    """At d = 2 the sum leaks into the other cell. Let that cell carry a factor ρ, and let G have
-    the slope m beyond t and the value G_next at the next knot. The leak then only changes ρ.""",
-    Eq(
-        after(narrow_rule, state),
-        cells("h_new", {LAST: new_rho * relu(y - t - length), 0: new_sum})(i),
-    ),
+claim.trace(
+    """At d = 2, cell 1 is the last cell, so the leak cG cannot be killed. But beyond t the sum G is
+    a straight line, with some slope m and the value V at the next knot t + ℓ. Once the bias has
+    taken cV away, the leak only changes the slope of cell 1. So let that cell carry a factor ρ,
+    which the layer turns into ρ + cm.
+
+    This needs two conditions. The new factor must be positive, and before t the leak c(G − V) must
+    be too small to lift cell 1 above 0.""",
+    [(narrow_rule.taps, [narrow_rule.at[0], narrow_rule.at[LAST]])],
+    [[G, rho * relu(y - t)], [new_sum, new_rho * relu(y - t - length)]],
     given=[
-        *(Eq(d, 2), *IS_CELL, length > 0, new_sum >= 0, new_rho > 0),
-        Implies(y >= t, Eq(G, ahead + m * (y - t - length))),
-        Implies(y <= t, c * (G - ahead) <= rho * length),
+        *(length > 0, new_sum >= 0, Implies(y >= t, Eq(G, ahead + m * (y - t - length)))),
+        *(new_rho > 0, Implies(y <= t, c * (G - ahead) <= rho * length)),
     ],
 )
-delta, change = reals("delta z")
+delta, drift, count, done = reals("delta eta N j")
 claim.show(
-    """Keep ε times the sum in cell 0, so that cρ = εcⱼ. For small ε, one small δ bounds εcⱼ, the
-    slope m and G − G_next. If z is either of the last two, cz is of second order.""",
-    abs(c * change) <= 2 * delta**2,
-    given=[2 * rho >= 1, abs(c * rho) <= delta, abs(change) <= delta],
+    """To meet both, keep only ε times the sum in cell 0: take the tap c = εcⱼ/ρ. Then cρ, m and G −
+    V are all proportional to ε, so one δ bounds them on every piece, and δ tends to 0 with ε. While
+    ρ ≥ ½, the change cm of the factor and the leak are both of second order.""",
+    [abs(c * m) <= 2 * delta**2, abs(c * (G - ahead)) <= 2 * delta**2],
+    given=[2 * rho >= 1, abs(c * rho) <= delta, abs(m) <= delta, abs(G - ahead) <= delta],
 )
-drift, count, done = reals("eta N j")
 claim.show(
-    """Write η = 2δ², and take ε so small that 2Nη ≤ 1 and 2η ≤ ℓ for every piece. Then ρ, which
-    starts at 1, stays at least ½, and both conditions of the width-2 layer hold.""",
+    """Write η = 2δ², and take ε so small that 2Nη ≤ 1, and 2η ≤ ℓ on every piece. The factor ρ
+    starts at 1, and after j layers it has moved by at most jη. So it stays at least ½ through all N
+    layers, and both conditions hold.""",
     [abs(new_rho - 1) <= (done + 1) * drift, 2 * new_rho >= 1, c * (G - ahead) <= rho * length],
     given=[
         *(abs(rho - 1) <= done * drift, done >= 0, done + 1 <= count),
@@ -134,43 +163,48 @@ claim.show(
         *(2 * count * drift <= 1, 2 * drift <= length),
     ],
 )
-claim.cite("induction", "After N layers, cell 0 holds the whole sum plus K (times ε if d = 2).")
+claim.cite(
+    "induction", "So after N layers, cell 0 holds K + Σ cⱼ relu(y − tⱼ), or ε times that if d = 2."
+)
 
-# %% The constant, and form (5)
+# %% The constant, and the side conditions
 constant_rule = rules.constant_layer()
-claim.show(
-    """The last cell is 0 by now, since y ≤ t_N. One more layer makes it 1, so the readout can
-    add the constant f(t₀) − K.""",
-    Eq(
-        after(constant_rule, cells("h", {LAST: relu(y - t), 0: G})),
-        cells("h_new", {LAST: 1, 0: G})(i),
-    ),
-    given=[d >= 2, *IS_CELL, y <= t, G >= 0],
+claim.trace(
+    """The readout has no constant term, so make one. The last cell has reached the knot t_N, which
+    y never exceeds, so it holds 0. One more layer turns that into 1. Now read out cell 0, divided
+    by ε if d = 2, plus f(t₀) − K times the last cell. That is the broken line, at the stated
+    depth.""",
+    [at_any_width(constant_rule)],
+    [{0: G, LAST: 0}, {0: G, LAST: 1}],
+    given=[d >= 2, G >= 0],
 )
 special = {
     cell for rule in (linear_rule, piece_rule, narrow_rule, constant_rule) for cell in rule.at
 }
 claim.show(
-    "Every bias is constant but in the cells marked here, and form (5) ties none of those.",
-    Eq(cells("marked", dict.fromkeys(sorted(special), 1))(i), 0),
+    """Each bias is constant but in the first and the last cell. Form (5) ties only the cells i from
+    s to d − s − 1, which are neither, so it holds.""",
+    [Ne(i, cell if cell >= 0 else d + cell) for cell in sorted(special)],
     given=[s >= 2, i >= s, i <= d - s - 1],
 )
 claim.cite(
     "continuity on compact sets",
-    "A small number in place of each zero tap moves the output uniformly little.",
+    """For a limit without zero taps, put a small number in place of each. That moves the output
+    uniformly little, and ends the proof.""",
 )
 
 # %% Numeric evidence
 digits = evidence_digits()
-for profile, direction, constant, exponent in [
-    (sin(3 * t), (1, -1, 0, 2, 1, 1), 3, 1),
-    (sqrt(abs(t)), (1, 0, 0, 0, 1), 1, "1/2"),
+for name, profile, direction, constant, exponent in [
+    ("sin 3y", sin(3 * t), (1, -1, 0, 2, 1, 1), 3, 1),
+    ("√|y|", sqrt(abs(t)), (1, 0, 0, 0, 1), 1, "1/2"),
 ]:
     rows, agrees = compare_at_high_precision(profile, direction, constant, exponent, digits)
     claim.observe(
-        f"""f = {profile} along {direction}, whose filter factors are irrational. The networks run
-        layer by layer in mpmath at {digits} digits. At sample points of [−½, ½]ᵈ they match their
-        broken line to that precision, and their error stays below the Hölder bound.""",
+        f"""Take f(y) = {name} and a = {written(direction)}, whose filter factors are irrational.
+        The networks run layer by layer in mpmath at {digits} digits. At sample points of [−½, ½]ᵈ
+        they match their broken line to that precision, and their error stays below the Hölder
+        bound.""",
         rows,
         agrees=agrees,
     )

@@ -5,7 +5,7 @@ from _model import wave
 from sympy import Function, Rational, Sum, cos, oo, pi
 
 from symbolic_pcnn import Profile, Ridge
-from symbolic_pcnn.prover import Claim, Eq, Ne, integers, named, reals, sequences
+from symbolic_pcnn.prover import Claim, Eq, Ne, integers, mod, named, reals, sequences
 from symbolic_pcnn.report import present
 
 j, m, n = integers("j m n")
@@ -31,9 +31,14 @@ claim = Claim(
 f = Ridge(cos(2 * pi * t), [Rational(1, 2)])
 [x1] = f.as_expr().free_symbols
 claim.refute(
-    "For u = ½ the values at 0 and 1 differ, though these are one point of the torus.",
+    """For u = ½, the function f(x) = φ(ux) differs at 0 and 1, which are one point of the torus.
+    Its frequency u occurs, since c₁ is not 0, and is no integer.""",
     {"phi": f.profile.as_expr(), "u": f.directions[0]},
-    yet=Ne(*(named(f"f({end})", f.as_expr().subs(x1, end)) for end in (0, 1))),
+    yet=[
+        Ne(*(named(f"f({end})", f.as_expr().subs(x1, end)) for end in (0, 1))),
+        Ne(named("c1", f.profile.coefficient(1)), 0),
+        Ne(mod(named("u1", f.directions[0][0]), 1), 0),
+    ],
     flaw="missing-hypothesis",
     repair="lemma-3.2.2/repaired",
 )
@@ -46,18 +51,21 @@ repaired = Claim(
     the torus. Its coefficient at m·u is cₘ, and all its other coefficients are 0. The steps hold
     for all of L²; Coq has it for continuous functions.""",
     display=[series],
+    idea="""The map x ↦ u·x takes the torus onto the circle, and spreads it evenly. So we may put t
+    = u·x into the series of φ, and the wave of frequency m becomes the wave of frequency m·u.""",
     origin="project",
     expect="proved",
     coq="lemma_3_2_2_repaired_holds",
 )
 entry = integers("u_j")
 repaired.show(
-    "Moving a coordinate by an integer n moves t = u·x by an integer, which no wave notices.",
+    """Moving the coordinate xⱼ by an integer n moves t = u·x by the integer uⱼn, which no wave
+    notices.""",
     Eq(wave(m * (t + entry * n)), wave(m * t)),
 )
 repaired.show(
-    "A non-zero entry of u makes x ↦ u·x reach every t, and keeps the frequencies m·u apart.",
-    [Eq(entry * (t / entry), t), Ne(m * entry, n * entry)],
+    "Some entry uⱼ is not 0. So u·x reaches every t, and the frequencies m·u are all different.",
+    [Eq(entry * named("x_j", t / entry), t), Ne(m * entry, n * entry)],
     given=[Ne(entry, 0), Ne(m, n)],
 )
 repaired.cite("Haar measure", "So φ ↦ φ(u·x) keeps L² distances, and with them L² limits.")
@@ -74,7 +82,9 @@ def coefficients(u):
     ]
 
 
-repaired.illustrate("The library's spectra follow it.", coefficients, u=[(1, 2), (2, 0, -4)])
+repaired.illustrate(
+    "The library finds these coefficients for ridges along u.", coefficients, u=[(1, 2), (2, 0, -4)]
+)
 
 if __name__ == "__main__":
     present(claim, repaired)

@@ -4,7 +4,7 @@
 from _model import member
 
 from symbolic_pcnn import Lattice
-from symbolic_pcnn.prover import Claim, Eq, Equivalent, ForAll, integers, sequences
+from symbolic_pcnn.prover import Claim, Eq, Equivalent, ForAll, define, integers, sequences
 from symbolic_pcnn.report import present
 
 j, m = integers("j m")
@@ -22,12 +22,16 @@ claim = Claim(
 )
 
 # %%
-claim.show("One of the multiples is u itself, coordinate by coordinate.", Eq(1 * u[j], u[j]))
+v = define("v", m, m * u[j])
+claim.show("Write v(m) for entry j of m·u. One of the multiples is u itself.", Eq(v(1), u[j]))
 claim.show(
-    "Conversely, each multiple is a sum or a difference of u and a multiple nearer to u.",
-    [Eq((m + 1) * u[j], m * u[j] + u[j]), Eq((m - 1) * u[j], m * u[j] - u[j])],
+    "Conversely, adding or subtracting u leads from each multiple to its two neighbours.",
+    [Eq(v(m + 1), v(m) + u[j]), Eq(v(m - 1), v(m) - u[j])],
 )
-claim.cite("induction", "A subgroup is closed under both, so go up and down from m = 1.")
+claim.cite(
+    "induction",
+    "A subgroup is closed under sums and differences. So if it holds u, go up and down from m = 1.",
+)
 
 
 # %%

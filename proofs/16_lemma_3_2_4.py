@@ -1,7 +1,7 @@
 """Lemma 3.2.4: the discrete Fourier transform diagonalizes a circulant."""
 
 # %%
-from _model import IS_CELL, d, i, vector, wave
+from _model import d, vector, wave
 from sympy import MatrixSymbol, Rational, Sum, conjugate, eye
 
 from symbolic_pcnn import Circulant
@@ -19,9 +19,9 @@ from symbolic_pcnn.prover import (
 )
 from symbolic_pcnn.report import present
 
-ell, j, k, m, n, q = integers("ℓ j k m n q")
+ell, j, k, m, n, q, r = integers("ℓ j k m n q r")
 w = sequences("w")
-omega = define("omega", n, wave(n / d))  # omega(n) is the paper's ωⁿ.
+omega = define("omega", n, wave(n / d))
 C, D, F = (MatrixSymbol(name, d, d) for name in "CDF")
 v = MatrixSymbol("v", d, 1)
 
@@ -29,25 +29,28 @@ v = MatrixSymbol("v", d, 1)
 eigenpairs = Claim(
     "lemma-3.2.4/eigenpairs",
     "Eigenvectors of a circulant",
-    """For every d ≥ 1 and every ℓ, the vector v with the entries ω^(iℓ) is an eigenvector of
-    C(w), with the eigenvalue Σₘ w[m] ω^(−mℓ). Here ω = exp(2πi/d).""",
+    """Let ω = exp(2πi/d). For every d ≥ 1 and every integer ℓ, the vector v = (1, ω^ℓ, ω^(2ℓ), …)
+    is an eigenvector of C(w), with the eigenvalue Σₘ w[m] ω^(−mℓ).""",
     display=[Eq(C * v, Sum(w[m] * wave(-m * ell / d), (m, 0, d - 1)) * v)],
     location="Section 3.2, Lemma 3.2.4",
+    idea="""Shifting v by m cells multiplies it by ω^(−mℓ), even across the wrap, since ωᵈ = 1. A
+    circulant is a weighted sum of such shifts.""",
     origin="paper",
     expect="proved",
     coq="lemma_3_2_4_eigenpairs_holds",
 )
 eigenpairs.show(
-    "Row i of C(w) has tap m in column j. This pairs the taps with the columns, one to one.",
-    Equivalent(Eq(m, mod(i - j, d)), Eq(j, mod(i - m, d))),
-    given=[*IS_CELL, j >= 0, j < d, m >= 0, m < d],
+    "Row r of C(w) has tap m in column j. This pairs the taps with the columns, one to one.",
+    Equivalent(Eq(m, mod(r - j, d)), Eq(j, mod(r - m, d))),
+    given=[r >= 0, r < d, j >= 0, j < d, m >= 0, m < d],
 )
 eigenpairs.show(
-    "That column is i − m + qd for an integer q, and ωᵈ = 1. So the term of tap m splits.",
-    Eq(w[m] * omega((i - m + q * d) * ell), w[m] * omega(-m * ell) * omega(i * ell)),
+    """That column is r − m + qd for an integer q, and ωᵈ = 1. So the term of tap m splits. In the
+    formulas, ω(n) stands for ωⁿ.""",
+    Eq(w[m] * omega((r - m + q * d) * ell), w[m] * omega(-m * ell) * omega(r * ell)),
     given=d >= 1,
 )
-eigenpairs.cite("finite sums", "Sum over m, and take the factor ω^(iℓ) out.")
+eigenpairs.cite("finite sums", "Sum over m, and take out the factor ω^(rℓ), which is entry r of v.")
 eigenpairs.show("The vector is not 0, since its first entry is 1.", Eq(omega(0), 1), given=d >= 1)
 
 
@@ -78,11 +81,16 @@ claim = Claim(
 shift = Circulant([0, 1], 3)
 matrix, (dft, diagonal) = shift.as_matrix(), shift.diagonalize()
 printed = (dft.H * diagonal * dft).expand(complex=True)
-claim.show("The printed product is d times Cᵀ.", Eq(named("F*DF", printed), 3 * matrix.T))
+printed = named("F*·D·F", printed)
+claim.show(
+    "Take the shift w = (0, 1, 0) at d = 3. The printed product is 3 times the transpose of C(w).",
+    Eq(printed, 3 * matrix.T),
+)
 claim.refute(
-    "For the shift that is not C(w), and no rescaling of F makes it so.",
+    """For the shift w, no real factor λ turns the printed product into C(w), since their non-zero
+    entries are in different places.""",
     {"d": 3, "w": [0, 1, 0]},
-    yet=Ne(reals("scale") * printed, named("C", matrix)),
+    yet=Ne(reals("lambda") * printed, named("C", matrix)),
     flaw="misprint",
     repair="lemma-3.2.4/repaired",
 )
@@ -93,13 +101,16 @@ repaired = Claim(
     "C = F D F* / d",
     "For every d ≥ 1 and every real w, F F* = d·I and C(w) = F D F* / d.",
     display=[Eq(C, F * D * F.adjoint() / d)],
+    idea="""The eigenvectors give C F = F D. They are orthogonal, each of squared length d, so the
+    inverse of F is F*/d.""",
     origin="project",
     expect="proved",
     coq="lemma_3_2_4_repaired_holds",
 )
 repaired.use(eigenpairs, "Column by column, C F = F D.")
 repaired.show(
-    "Entry (j, k) of F F* is the sum over ℓ of these terms. On the diagonal each term is 1.",
+    """Write ω(n) for ωⁿ. Entry (j, k) of F F* is the sum over ℓ of the terms below. On the diagonal
+    each term is 1.""",
     [
         Eq(omega(j * ell) * conjugate(omega(k * ell)), omega((j - k) * ell)),
         Eq(omega((j - j) * ell), 1),
@@ -130,7 +141,7 @@ def diagonalized(d):
     return [Eq(F * F.H, d * eye(d)), Eq(circulant, F * D * F.H / d)]
 
 
-repaired.illustrate("The library's F and D do this.", diagonalized, d=[2, 3, 4])
+repaired.illustrate("The library's F and D satisfy both equations.", diagonalized, d=[2, 3, 4])
 
 if __name__ == "__main__":
     present(eigenpairs, claim, repaired)

@@ -8,7 +8,7 @@ from symbolic_pcnn import Circulant
 from symbolic_pcnn.prover import Claim, Eq, Ne, integers, named, reals, sequences
 from symbolic_pcnn.report import present
 
-F, C1, CJ, D1, DJ = (MatrixSymbol(name, d, d) for name in ("F", "C^1", "C^2", "D^1", "D^2"))
+F, C1, CJ, D1, DJ = (MatrixSymbol(name, d, d) for name in ("F", "C1", "C2", "D1", "D2"))
 
 # %%
 claim = Claim(
@@ -29,9 +29,10 @@ first, second = Circulant([2, 1, 1], 3), Circulant([1, 2, 1], 3)
 (dft, first_values), (_, second_values) = first.diagonalize(), second.diagonalize()
 printed = (dft.H * second_values * first_values * dft).expand(complex=True)
 claim.refute(
-    "This carries over the misprint in Lemma 3.2.4.",
+    """For the filters w¹ and w², no real factor λ turns the printed product into the true one. It
+    is 3 times the transpose, as in Lemma 3.2.4.""",
     {"d": 3, "w^1": [2, 1, 1], "w^2": [1, 2, 1]},
-    yet=Ne(named("product", second @ first), reals("lambda") * named("printed", printed)),
+    yet=Ne(named("C₂·C₁", second @ first), reals("lambda") * named("F*·D₂·D₁·F", printed)),
     flaw="misprint",
     repair="eq-16/repaired",
 )
@@ -49,9 +50,10 @@ repaired = Claim(
 repaired.use("lemma-3.2.4/eigenpairs", "Every layer has the columns v of F as eigenvectors.")
 j, C = integers("j"), sequences("C")
 value, entry = symbols("lambda v_j")
+so_far = named("h_j", value * entry)
 repaired.show(
-    "If the layers so far send v to λv, then λ comes out of each term of the next layer.",
-    Eq(C[i, j] * (value * entry), value * (C[i, j] * entry)),
+    "If the layers so far send v to h = λv, then λ comes out of each term of the next layer C.",
+    Eq(C[i, j] * so_far, value * C[i, j] * entry),
 )
 repaired.cite("induction", "So the eigenvalues multiply: the product P has P F = F ∏ D.")
 repaired.use("lemma-3.2.4/repaired", "Multiply by F*/d, the inverse of F, on the right.")
@@ -63,7 +65,9 @@ def product(d):
     return Eq(second @ first, F * D2 * D1 * F.H / d)
 
 
-repaired.illustrate("The library's products agree.", product, d=[2, 3, 4])
+repaired.illustrate(
+    "The library's products of two circulants have this form.", product, d=[2, 3, 4]
+)
 
 if __name__ == "__main__":
     present(claim, repaired)

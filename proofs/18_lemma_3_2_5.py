@@ -15,12 +15,14 @@ claim = Claim(
     "lemma-3.2.5",
     "Frequencies after a ReLU",
     """If the real trigonometric polynomial u has its frequencies in S, then relu(u) has its
-    frequencies in the group Λ that S generates. Any continuous activation will do. The lemma does
-    not apply to the network, whose inputs xᵢ are not trigonometric polynomials.""",
+    frequencies in the group Λ that S generates: its coefficient cₖ is 0 for all other k. Any
+    continuous activation will do. No input xᵢ is such a polynomial.""",
     display=[Implies(Ne(sequences("c")[k], 0), member(k))],
     location="Section 3.2, Lemma 3.2.5",
     problem="""The lemma is true, but the proof of Theorem 3.2.6 cannot use it: a network's inputs
     xᵢ are not trigonometric polynomials.""",
+    idea="""Having frequencies in Λ is a symmetry: it means that certain shifts of x leave the
+    function unchanged. An activation acts point by point, so it keeps every symmetry.""",
     origin="paper",
     expect="proved",
     coq="lemma_3_2_5_holds",
@@ -28,14 +30,14 @@ claim = Claim(
 
 # %%
 claim.show(
-    """Take a shift τ that gives an integer n = s·τ with every s in Λ. It leaves each wave of u as
-    it is, where t stands for s·x.""",
+    """Take a shift τ for which n = k·τ is an integer for every k in Λ. It leaves each wave of u
+    unchanged. Here t stands for k·x.""",
     Eq(wave(t + n), wave(t)),
 )
 claim.cite("finite sums", "So the shift leaves u as it is.")
 u, tau = Function("u", real=True), reals("tau")
 claim.show(
-    "Then it leaves relu(u) as it is, too.",
+    "Then it leaves relu(u) unchanged too, and likewise any other function of u.",
     Eq(relu(u(x + tau)), relu(u(x))),
     given=Eq(u(x + tau), u(x)),
 )
@@ -49,7 +51,12 @@ def off_the_group(m):
     return None if (m, m) in Lattice([[2, 2]]) else Eq(rectified.coefficient((m, m)), 0)
 
 
-claim.illustrate("The library's coefficients vanish off the group.", off_the_group, m=range(8))
+claim.illustrate(
+    """For u = cos 4π(x₁ + x₂) − ½, the library's coefficients of relu(u) at (m, m) vanish for odd
+    m.""",
+    off_the_group,
+    m=range(8),
+)
 
 if __name__ == "__main__":
     present(claim)

@@ -5,7 +5,7 @@ from _model import norm
 from sympy import Function, symbols
 
 from symbolic_pcnn import Lattice, Ridge
-from symbolic_pcnn.prover import Claim, Eq, Ge, reals
+from symbolic_pcnn.prover import And, Claim, Eq, Ge, Implies, reals
 from symbolic_pcnn.report import present
 
 f, g = symbols("f g")
@@ -13,12 +13,14 @@ f, g = symbols("f g")
 claim = Claim(
     "projection-bound",
     "Distance to H_Λ",
-    """For a continuous f and every continuous g in H_Λ, ‖f − g‖² is at least the sum of |f̂(k)|²
-    over the k outside Λ. The Fourier sums of f over Λ, which tend to its projection Pf onto H_Λ,
-    come as close to this bound as we like. The steps hold for all of L²; Coq has it for continuous
-    functions.""",
+    """Let Λ be a subgroup of Zᵈ, and H_Λ the closed span of the waves with frequencies in Λ. For a
+    continuous f and every continuous g in H_Λ, ‖f − g‖² is at least the sum of |f̂(k)|² over the k
+    outside Λ. The Fourier sums of f over Λ, which tend to its projection P_Λ(f), come as close to
+    this bound as we like. The steps hold for all of L²; Coq has it for continuous functions.""",
     display=[Ge(norm(f - g), norm(f - Function("P_Lambda")(f)))],
     location="Section 3.2, proof of Theorem 3.2.6, closing estimate",
+    idea="""Compare f and g one frequency at a time. Inside Λ, g can match f. Outside Λ, it has
+    nothing to match f with.""",
     origin="paper",
     expect="proved",
     coq="projection_bound_holds",
@@ -34,10 +36,11 @@ claim.show(
     given=[Eq(u, 0), Eq(v, 0)],
 )
 claim.show(
-    "Inside Λ it is at least 0, and it is 0 for the projection.",
-    [Ge(term, 0), Eq(term.subs({u: a, v: b}), 0)],
+    """Inside Λ the term is at least 0. It is 0 for the projection, which has the coefficients of f
+    there.""",
+    [Ge(term, 0), Implies(And(Eq(u, a), Eq(v, b)), Eq(term, 0))],
 )
-claim.cite("series", "Add the terms.")
+claim.cite("series", "Add the terms over all k.")
 
 
 # %%
@@ -47,7 +50,9 @@ def distance(q):
     return Eq(f.distance_to(lattice) ** 2, outside)
 
 
-claim.illustrate("The library's distance is this sum.", distance, q=range(1, 4))
+claim.illustrate(
+    "For Λ = qZ × Z, the library's distance is the root of this sum.", distance, q=range(1, 4)
+)
 
 if __name__ == "__main__":
     present(claim)

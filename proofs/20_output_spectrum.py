@@ -1,7 +1,7 @@
 """The key step in the proof of Theorem 3.2.6: every output is said to lie in H_Λ."""
 
 # %%
-from _model import in_cube, lies_outside, member, network_lattice, output, point, wave, weights
+from _model import in_cube, lies_outside, member, network_lattice, point, read_out, wave, weights
 from _witnesses import WITNESSES
 from sympy import I, cos, pi, sin
 
@@ -34,17 +34,26 @@ claim = Claim(
 )
 net = WITNESSES["second_coordinate_network"]
 x, e2 = point(3), (0, 1, 0)
-claim.show("Here Λ = Z·e₁.", Eq(named("basis", network_lattice(net).basis), [(1, 0, 0)]))
 claim.show(
-    "e₂ lies outside Λ: some τ gives an integer with Λ, but not with e₂.",
+    "Take one layer of width 3 with the taps 0, 1, 2. They generate Λ = Z·e₁.",
+    Eq(named("basis of Λ", network_lattice(net).basis), [(1, 0, 0)]),
+)
+claim.show(
+    """The frequency e₂ lies outside Λ: one vector has an integer product with the basis of Λ, but
+    not with e₂.""",
     lies_outside(e2, network_lattice(net)),
 )
+x1, x2, x3 = x
+state = [2 * x1 + x2 + x3, x1 + 2 * x2 + x3, x1 + x2 + 2 * x3]
+claim.trace(
+    "On the unit cube no ReLU of this layer clips.", net.layers, [x, state], given=in_cube(x)
+)
 claim.refute(
-    """One layer returns x₂ on the whole cube, and its coefficient at e₂ is not 0. The proof
-    confuses the frequencies of the cell index with those of x.""",
+    """The readout c undoes the filter w¹, so the output g is x₂ on the whole cube. Its Fourier
+    coefficient at e₂, which lies outside Λ, is not 0.""",
     weights(net),
     given=in_cube(x),
-    yet=[Eq(output(net), x[1]), Ne(named("coefficient", Ridge("t", e2).coefficient(e2)), 0)],
+    yet=[Eq(read_out(net, state), x2), Ne(named("ĝ(e₂)", Ridge("t", e2).coefficient(e2)), 0)],
     repair="output-spectrum/repaired",
 )
 
@@ -68,7 +77,7 @@ repaired.show(
         Eq(sin(2 * pi * t), (wave(t) - wave(-t)) / 2 / I),
     ],
 )
-repaired.cite("continuity on compact sets", "An output is a bounded function of the features.")
+repaired.cite("continuity on compact sets", "An output is a continuous function of the features.")
 repaired.use("theorem-B", "Such a function has its frequencies in Λ, as the features do.")
 
 if __name__ == "__main__":

@@ -1,12 +1,12 @@
 """Theorem 3.2.6: the paper's impossibility theorem."""
 
 # %%
-from _model import dot, in_cube, norm, output, point, weights
+from _model import d, dot, i, in_cube, norm, point, read_out, sup_norm, weights
 from _witnesses import WITNESSES
-from sympy import Min, symbols
+from sympy import Function, Min, Product, Rational, pi, sin, symbols
 
 from symbolic_pcnn import Profile
-from symbolic_pcnn.prover import Claim, Eq, Ge, Gt, Ne, define, named, reals
+from symbolic_pcnn.prover import Claim, Eq, Ge, Gt, Ne, define, named, reals, relu, sequences
 from symbolic_pcnn.report import present
 
 f, g, epsilon = symbols("f g epsilon")
@@ -26,45 +26,87 @@ claim = Claim(
     index for frequencies of x. It also uses u ∉ Λ, which the statement does not assume.""",
     correction="""The estimate holds for inputs that are encoded with frequencies in Λ (Theorem B).
     With raw inputs, only functions of all d variables can be out of reach (Theorems C and D).""",
+    idea="""The tent min(t, 1 − t) is t − 2·relu(t − ½). Two layers isolate x₁, a third forms
+    relu(x₁ − ½) beside it, and the readout combines the two.""",
     origin="paper",
     expect="refuted",
     coq="theorem_3_2_6_fails",
 )
-t, x, net = reals("t"), point(3), WITNESSES["tent_network"]
+
+
+def meets_the_hypotheses(net, u):
+    least_tap = min(abs(tap) for taps, _ in net.layers for tap in taps)
+    last_two = [Eq(named(f"u{n}", u[n - 1]), 0) for n in (net.width - 1, net.width)]
+    return [Ge(named("d", net.width), 3), *last_two, Gt(named("least |tap|", least_tap), 0)]
+
+
+# %%
+t, half = reals("t"), Rational(1, 2)
 tent, u = Min(t, 1 - t), (1, 0, 0)
-phi = define("phi", t, tent)
+phi, net = define("phi", t, tent), WITNESSES["tent_network"]
 claim.show(
-    """No reading saves the statement. The profile is continuous on the circle, the network below
-    has no zero tap, and the statement assumes nothing about Λ.""",
-    [
-        Eq(phi(0), phi(1)),
-        Gt(named("least |tap|", min(abs(tap) for taps, _ in net.layers for tap in taps)), 0),
-    ],
+    """Take for φ the tent, repeated with period 1. It is continuous on the circle, since its ends
+    agree. It is not trivial, since its Fourier coefficient φ̂(1) is not 0.""",
+    [Eq(phi(0), phi(1)), Ne(named("φ̂(1)", Profile(tent).coefficient(1)), 0)],
+)
+x = x1, x2, x3 = point(3)
+states = [
+    x,
+    [2 * x1 + x2 + x3, x1 + 2 * x2 + x3, x1 + x2 + 2 * x3],
+    [x1, 0, 0],
+    [x1, relu(x1 - half), 0],
+]
+claim.trace(
+    """Take d = 3 and x in the unit cube. The first layer mixes the inputs. The second filter undoes
+    that, and its bias kills all cells but the one with x₁. The third filter copies x₁ into every
+    cell, and its bias leaves x₁, relu(x₁ − ½) and 0. The detour through the first two filters
+    avoids zero taps.""",
+    net.layers,
+    states,
+    given=in_cube(x),
 )
 claim.refute(
-    "Three layers compute the tent of x₁ on the whole cube, so the distance is 0.",
+    """Three layers with the filters w¹, w², w³, the biases b¹, b², b³ and the readout c have the
+    output g = φ(x₁) on the whole cube. So their distance from f is 0, though every hypothesis is
+    met.""",
     {"phi": tent, "u": u, **weights(net)},
-    meets=[
-        Ge(named("d", net.width), 3),
-        Ne(named("c_1", Profile(tent).coefficient(1)), 0),
-        Eq(named("last two of u", u[-2:]), (0, 0)),
-    ],
+    meets=meets_the_hypotheses(net, u),
     given=in_cube(x),
-    yet=Eq(output(net), phi(dot(u, x))),
+    yet=Eq(read_out(net, states[-1]), phi(dot(u, x))),
     repair="theorem-3.2.6/repaired",
 )
+
+# %% A second witness
 x, net, u = point(5), WITNESSES["wide_tent_network"], (1, 1, 1, 0, 0)
-claim.refute(
-    """A reader may take form (5) to need d > 2s. At d = 5 and s = 2, four layers compute the
-    distance from x₁ + x₂ + x₃ to the integers, which is the same tent.""",
-    {"u": u, **weights(net)},
-    meets=Gt(named("d", net.width), 2 * net.s),
+y = named("y", dot(u, x))
+z = named("z", abs(y - 3 * half))
+states = [
+    x,
+    [0, 0, y, 0, 0],
+    [0, 0, y, relu(y - 3 * half), 0],
+    [0, 0, 0, z, 0],
+    [relu(z - 1), 1, 0, z, relu(z - half)],
+]
+claim.trace(
+    """A reader may take form (5) to need d > 2s, which d = 3 does not meet. So take d = 5 and s =
+    2. Four layers form y = x₁ + x₂ + x₃, fold its range [0, 3] in the middle, and then bend it
+    twice more.""",
+    net.layers,
+    states,
     given=in_cube(x),
-    yet=Eq(output(net), Min(*(abs(dot(u, x) - n) for n in range(4)))),
+)
+claim.refute(
+    """At d = 5, the output g of these four layers is the distance from y = u·x to the nearest
+    integer. That is φ(u·x) for the same tent, so the distance from f is 0 again.""",
+    {"phi": tent, "u": u, **weights(net)},
+    meets=[*meets_the_hypotheses(net, u), Gt(named("d", net.width), 2 * named("s", net.s))],
+    given=in_cube(x),
+    yet=Eq(read_out(net, states[-1]), Min(*(abs(y - n) for n in range(4)), evaluate=False)),
     repair="theorem-3.2.6/repaired",
 )
 
 # %%
+bump = Product(sin(pi * sequences("x")[i]) ** 2, (i, 1, d))
 repaired = Claim(
     "theorem-3.2.6/repaired",
     "Two true impossibilities",
@@ -72,13 +114,21 @@ repaired = Claim(
     in a group Λ, no network comes closer in L² to a continuous φ(u·x) than H_Λ does. With raw
     inputs, no network comes closer than ½ to ∏ sin²(πxᵢ) in the sup norm on the unit cube; no d − 1
     linear variables determine that function.""",
-    display=[Ge(norm(f - g), epsilon), epsilon > 0],
+    display=[Ge(norm(f - g), norm(f - Function("P_Lambda")(f))), Ge(sup_norm(bump - g), half)],
     origin="project",
     expect="checked",
     coq="theorem_3_2_6_repaired_holds",
 )
-repaired.use("theorem-B", "The first is the lattice bound.")
-repaired.use("theorem-D", "The second is the boundary principle.")
+repaired.use(
+    "theorem-B",
+    """With encoded inputs every output lies in H_Λ, so it is no nearer to f than the projection
+    P_Λ(f) is.""",
+)
+repaired.use(
+    "theorem-D",
+    """With raw inputs a network takes its maximum on the boundary of the cube, where the product is
+    0. In the centre the product is 1.""",
+)
 
 if __name__ == "__main__":
     present(claim, repaired)

@@ -1,12 +1,12 @@
 """Lemma 3.2.7: the impossibility theorem with the hypothesis u ∉ Λ."""
 
 # %%
-from _model import in_cube, lies_outside, network_lattice, norm, output, point, weights
+from _model import in_cube, lies_outside, network_lattice, norm, point, read_out, weights
 from _witnesses import WITNESSES
-from sympy import Function, Min, symbols
+from sympy import Function, Min, Rational, symbols
 
 from symbolic_pcnn import Lattice, Ridge
-from symbolic_pcnn.prover import Claim, Eq, Ge, Gt, Le, named, reals
+from symbolic_pcnn.prover import Claim, Eq, Ge, Gt, Le, named, reals, relu
 from symbolic_pcnn.report import present
 
 f, g = symbols("f g")
@@ -17,7 +17,8 @@ claim = Claim(
     "lemma-3.2.7",
     "Impossibility for u outside Λ",
     """Let u in Zᵈ have at most d − 2 non-zero entries and lie outside Λ. Then every output g is at
-    least as far from f(x) = φ(u·x) as H_Λ is, and that distance is positive.""",
+    least as far from f(x) = φ(u·x) as the projection P_Λ(f) onto H_Λ is, and that distance is
+    positive.""",
     display=[Ge(norm(f - g), outside_part), Gt(outside_part, 0)],
     location="Section 3.2, Lemma 3.2.7",
     problem="""Turn the network that refutes Theorem 3.2.6 by one cell. It computes min(x₂, 1 − x₂)
@@ -32,24 +33,44 @@ claim = Claim(
     expect="refuted",
     coq="lemma_3_2_7_fails",
 )
-even = Lattice([[2, 0, 0]])
-distance = named("distance", Ridge("cos(4 pi t)", (1, 0, 0)).distance_to(even))
-claim.show(
-    "The distance need not be positive: take Λ = 2Z·e₁, u = e₁ and φ(t) = cos 4πt.",
-    [*lies_outside((1, 0, 0), even), Eq(distance, 0)],
-)
-t, x, net = reals("t"), point(3), WITNESSES["turned_tent_network"]
+t, half, net = reals("t"), Rational(1, 2), WITNESSES["turned_tent_network"]
 tent, u, lattice = Min(t, 1 - t), (0, 1, 0), network_lattice(net)
-distance = named("distance", Ridge(tent, u).distance_to(lattice))
-entries = named("non-zero entries", sum(entry != 0 for entry in u))
-claim.refute(
-    """Nor is it a lower bound. Turn the tent network by one cell: it has error 0 on the whole cube,
-    while H_Λ is a positive distance away.""",
-    {"phi": tent, "u": u, **weights(net)},
-    meets=[Le(entries, net.width - 2), *lies_outside(u, lattice)],
+claim.show(
+    """Take d = 3 and filters with no zero tap, so that Λ = Z·e₁. The direction u = e₂ lies outside
+    Λ: one vector has an integer product with the basis of Λ, but not with u.""",
+    lies_outside(u, lattice),
+)
+x = x1, x2, x3 = point(3)
+states = [
+    x,
+    [2 * x1 + x2 + x3, x1 + 2 * x2 + x3, x1 + x2 + 2 * x3],
+    [0, x2, 0],
+    [0, x2, relu(x2 - half)],
+]
+claim.trace(
+    """Take the filters of the network that refutes Theorem 3.2.6, and turn its biases by one cell.
+    On the unit cube it now isolates x₂.""",
+    net.layers,
+    states,
     given=in_cube(x),
-    yet=[Eq(output(net), tent.subs(t, x[1])), Gt(distance, 0)],
+)
+distance = named("‖f − P_Λ(f)‖", Ridge(tent, u).distance_to(lattice))
+entries = named("non-zero entries of u", sum(entry != 0 for entry in u))
+claim.refute(
+    """With the readout c, these three layers compute f = φ(x₂) on the whole cube. Their error is 0,
+    while the lemma's lower bound is positive.""",
+    {"phi": tent, "u": u, **weights(net)},
+    meets=Le(entries, named("d", net.width) - 2),
+    given=in_cube(x),
+    yet=[Eq(read_out(net, states[-1]), tent.subs(t, x2)), Gt(distance, 0)],
     repair="lemma-3.2.7/repaired",
+)
+even = Lattice([[2, 0, 0]])
+distance = named("‖f − P_Λ(f)‖", Ridge("cos(4 pi t)", (1, 0, 0)).distance_to(even))
+claim.show(
+    """If taps may be 0, the bound itself can be 0. Filters (w₀, 0, w₂) give Λ = 2Z·e₁. Then u = e₁
+    lies outside Λ, yet φ(t) = cos 4πt puts f in H_Λ.""",
+    [*lies_outside((1, 0, 0), even), Eq(distance, 0)],
 )
 
 # %%

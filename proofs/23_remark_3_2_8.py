@@ -1,11 +1,11 @@
 """Remark 3.2.8: variation in two or more directions is said to be out of reach."""
 
 # %%
-from _model import in_cube, output, point, sup_norm, weights
+from _model import in_cube, point, read_out, sup_norm, weights
 from _witnesses import WITNESSES
 from sympy import Function, Rational, symbols
 
-from symbolic_pcnn.prover import Claim, Eq, Ge, Lt, Ne, named
+from symbolic_pcnn.prover import Claim, Eq, Ge, Lt, Ne, named, relu
 from symbolic_pcnn.report import present
 
 F = Function("F")
@@ -30,17 +30,30 @@ claim = Claim(
     expect="refuted",
     coq="remark_3_2_8_fails",
 )
-x, half = point(4), Rational(1, 2)
-target = abs(x[0] - half) + abs(x[2] - half) - 1
-net = WITNESSES["two_directions_network"]
-gradients = [[target.diff(v).subs({x[0]: 1, x[2]: side}) for v in (x[0], x[2])] for side in (0, 1)]
-(a, b), (c, d) = gradients
+x = x1, x2, x3, x4 = point(4)
+half, net = Rational(1, 2), WITNESSES["two_directions_network"]
+states = [
+    x,
+    [2 * x[n] + 2 * x[n - 1] + x[n - 2] for n in range(4)],
+    [x1, 0, x3, 0],
+    [x1 + x3, relu(x1 - half), x1 + x3, relu(x3 - half)],
+]
+claim.trace(
+    """Take d = 4 and x in the unit cube. The second filter undoes the first, and its bias keeps
+    only x₁ and x₃. The third layer bends each of them at ½.""",
+    net.layers,
+    states,
+    given=in_cube(x),
+)
+target = abs(x1 - half) + abs(x3 - half) - 1
+(a, b), (c, d) = ([target.diff(v).subs({x1: 1, x3: side}) for v in (x1, x3)] for side in (0, 1))
 claim.refute(
-    "This target has two independent gradients, yet three layers compute it on the whole cube.",
+    """This f varies in two directions: its gradients at (x₁, x₃) = (1, 0) and (1, 1) have a
+    determinant other than 0. Yet with the readout c, three layers compute it on the whole cube.""",
     {"f": target, **weights(net)},
     meets=Ne(named("determinant", a * d - b * c), 0),
     given=in_cube(x),
-    yet=Eq(output(net), target),
+    yet=Eq(read_out(net, states[-1]), target),
     repair="remark-3.2.8/repaired",
 )
 
@@ -55,7 +68,9 @@ repaired = Claim(
     expect="checked",
     coq="remark_3_2_8_repaired_holds",
 )
-repaired.use("theorem-C", "Such a function is F(Ax), where the rows of A span the subspace.")
+repaired.use(
+    "theorem-C", "Such a function is F(Ax), where the rows of the matrix A are its directions."
+)
 
 if __name__ == "__main__":
     present(claim, repaired)

@@ -26,7 +26,7 @@ support = Claim(
     "example-3.3/support",
     "The example's frequencies",
     """The Fourier support of f(x) = cos 2πu·x + cos 4πu·x, with u = e₁ + 2e₂, is the set of vectors
-    (±1, ±2, 0, …, 0).""",
+    (±1, ±2, 0, …, 0). For d = 2:""",
     display=[Eq(spectrum, as_printed)],
     location="Section 3.3, support of f",
     problem="""The paper first writes the support as ±u, ±2u, which is right. But (1, −2, 0, …, 0)
@@ -37,9 +37,12 @@ support = Claim(
     coq="example_3_3_support_fails",
 )
 support.refute(
-    "The support holds 2u = (2, 4, 0) and not (1, −2, 0). The paper's own ±u, ±2u is right.",
+    "The support of f holds 2u = (2, 4, 0), which the printed set lacks, and it lacks (1, −2, 0).",
     {"d": 3, "u": (1, 2, 0)},
-    yet=Ne(named("support", Ridge(phi, (1, 2, 0)).support()), {padded(k, 3) for k in as_printed}),
+    yet=Ne(
+        named("support", Ridge(phi, (1, 2, 0)).support()),
+        named("printed", {padded(k, 3) for k in as_printed}),
+    ),
     flaw="misprint",
     repair="example-3.3/support/repaired",
 )
@@ -50,18 +53,20 @@ support_repaired = Claim(
     "example-3.3/support/repaired",
     "The support is ±u, ±2u",
     """For every d ≥ 2, the support of f(x) = cos 2πu·x + cos 4πu·x, with u = e₁ + 2e₂, is ±(1, 2,
-    0, …, 0), ±(2, 4, 0, …, 0). The four coefficients are ½, and the norm is 1.""",
+    0, …, 0), ±(2, 4, 0, …, 0). The four coefficients are ½, and the norm is 1. For d = 2:""",
     display=[Eq(spectrum, frequencies)],
     origin="project",
     expect="proved",
     coq="example_3_3_support_repaired_holds",
 )
-coefficients = {n: Profile(phi).coefficient(n) for n in (-2, -1, 1, 2)}
+coefficients = {
+    n: named(f"c[{n}]".replace("-", "−"), Profile(phi).coefficient(n)) for n in (-2, -1, 1, 2)
+}
 support_repaired.show(
     "The profile is a sum of four waves, each with the coefficient ½.",
     [
         Eq(phi, sum(c * wave(n * t) for n, c in coefficients.items())),
-        Eq([*coefficients.values()], [Rational(1, 2)] * 4),
+        *(Eq(c, Rational(1, 2)) for c in coefficients.values()),
     ],
 )
 support_repaired.use("lemma-3.2.2/repaired", "So f has these coefficients at ±u and ±2u.")
@@ -86,8 +91,14 @@ distance = Claim(
     coq="example_3_3_distance_holds",
 )
 distance.use(support_repaired, "f has norm 1, and its frequencies are m·u with m ≠ 0.")
-distance.show("Their second entry is not 0, so none is in Λ.", Ne(2 * m, 0), given=Ne(m, 0))
-distance.use("projection-bound", "So the distance is the whole norm.")
+distance.show(
+    "The second entry 2m of such a frequency is not 0, so none lies in Λ.",
+    Ne(2 * m, 0),
+    given=Ne(m, 0),
+)
+distance.use(
+    "projection-bound", "So the projection P_Λ(f) is 0, and the distance is the whole norm."
+)
 distance.illustrate(
     "The library finds this distance.",
     lambda d: Eq(Ridge(phi, padded((1, 2), d)).distance_to(Lattice([padded([1], d)])), 1),
@@ -110,6 +121,8 @@ claim = Claim(
     reading="""We take the networks “restricted to the lattice” to be those whose filters generate
     Λ, with tap k standing for k·e₁. If the words mean outputs in H_Λ, the sentence only repeats the
     bound ε = 1, which is true.""",
+    idea="""The function f is a continuous ridge function, so the paper's own Theorem 3.1.3
+    approximates it. A network of 18 pieces shows this in numbers.""",
     origin="paper",
     expect="refuted",
     coq="example_3_3_fails",
@@ -133,19 +146,24 @@ line = define(
     "line", t, Piecewise(*((piece(j), t <= knots[j + 1]) for j in range(17)), (piece(17), True))
 )
 claim.show(
-    """Take Construction A on 18 pieces of length 1/6. The certificate checker derives its function
-    from the weights, piece by piece. Its distance from the broken line on the whole cube is 0.""",
+    """At d = 4, the value t = u·x runs through [0, 3]. Draw the broken line through the values of
+    the profile φ at the multiples of 1/6, and build its network g as in Theorem 3.1.3. The
+    certificate checker reads g from its weights, and finds g = line(u·x) on the whole cube.""",
     Eq(proven_error(net, Ridge(line.body, u), box=(0, 1), bound=0), 0),
 )
 claim.show("The broken line has period 1.", Eq(line(t + 1), line(t)), given=[t >= 0, t <= 2])
 claim.use("lemma-3.2.2/repaired", "So the error on the torus has the norm of φ − line on [0, 1).")
 squared_error = named("‖f − g‖²", Profile(phi - line.body).norm_squared())
-claim.show("Integrate exactly.", Eq(squared_error, Rational(5, 3) - 63 / (4 * pi**2)))
+claim.show(
+    "Integrate (φ − line)² exactly, piece by piece.",
+    Eq(squared_error, Rational(5, 3) - 63 / (4 * pi**2)),
+)
 claim.use("theorem-S", "This network has zero taps, but is a uniform limit of networks with none.")
 claim.refute(
-    "This network of width 4 has Λ = Z·e₁, and its L² error is below 0.27.",
+    """The network g of width 4, which follows the broken line through these values of φ, has Λ =
+    Z·e₁. Its L² error is below 0.27, where the paper expects at least 1.""",
     {"u": u, "depth": net.depth, "values": values[:7]},
-    meets=Eq(named("basis", network_lattice(net).basis), [(1, 0, 0, 0)]),
+    meets=Eq(named("basis of Λ", network_lattice(net).basis), [(1, 0, 0, 0)]),
     yet=Lt(squared_error, Rational(27, 100) ** 2),
     repair="example-3.3/repaired",
 )
@@ -166,11 +184,11 @@ repaired.use(
 )
 error, epsilon = reals("e epsilon")
 repaired.show(
-    "The squared error is then small at every point.",
+    "The square of the error e is then at most ε²/4 at every point.",
     error**2 <= epsilon**2 / 4,
     given=abs(error) <= epsilon / 2,
 )
-repaired.cite("Haar measure", "So is its integral.")
+repaired.cite("Haar measure", "So is its integral, and the L² error is below ε.")
 
 if __name__ == "__main__":
     present(support, support_repaired, distance, claim, repaired)

@@ -1,10 +1,11 @@
 """The abstract's dichotomy: d − 1 linear variables are possible, and d − 2 or fewer are not."""
 
 # %%
-from _model import in_cube, output, point, sup_norm, weights
+from _model import point, proven_error, sup_norm, weights
 from _witnesses import WITNESSES
 from sympy import Function, Min, symbols
 
+from symbolic_pcnn import Ridge
 from symbolic_pcnn.prover import Claim, Eq, Ge, Le, Lt, named
 from symbolic_pcnn.report import present
 
@@ -25,7 +26,7 @@ upper = Claim(
     expect="checked",
     coq="abstract_d_1_holds",
 )
-upper.use("theorem-C", "This project's Theorem C supplies the other directions.")
+upper.use("theorem-C", "Such a function is F(Ax), for a matrix A with d − 1 rows.")
 
 # %%
 lower = Claim(
@@ -43,15 +44,18 @@ lower = Claim(
     expect="refuted",
     coq="abstract_d_2_fails",
 )
-lower.use("theorem-3.1.3", "For d ≥ 3, every ridge function is such a function, and is reached.")
+lower.use(
+    "theorem-3.1.3",
+    "For d ≥ 3, a ridge function has at most d − 2 linear variables, and it can be approximated.",
+)
 net, x = WITNESSES["tent_network"], point(3)
 tent = Min(x[0], 1 - x[0])
 lower.refute(
-    "This function of d − 2 = 1 variable is even computed exactly.",
+    """At d = 3, this f has d − 2 = 1 variable. The network that refutes Theorem 3.2.6 computes it
+    exactly: the certificate checker finds the error 0 on the whole cube.""",
     {"f": tent, **weights(net)},
-    meets=Le(named("variables", len(tent.free_symbols)), net.width - 2),
-    given=in_cube(x),
-    yet=Eq(output(net), tent),
+    meets=Le(named("variables of f", len(tent.free_symbols)), named("d", net.width) - 2),
+    yet=Eq(proven_error(net, Ridge(tent, [1, 0, 0]), box=(0, 1), bound=0), 0),
     repair="abstract/d-2/repaired",
 )
 
@@ -67,8 +71,13 @@ repaired = Claim(
     expect="checked",
     coq="abstract_d_2_repaired_holds",
 )
-repaired.use("theorem-C", "Up to d − 1 variables are possible.")
-repaired.use("theorem-D", "∏ sin²(πxᵢ) stays at distance ½.")
+repaired.use(
+    "theorem-C",
+    "A function of at most d − 1 linear variables is F(Ax), where the rank of A is below d.",
+)
+repaired.use(
+    "theorem-D", "No network comes closer than ½ to ∏ sin²(πxᵢ), a function of all d variables."
+)
 
 if __name__ == "__main__":
     present(upper, lower, repaired)

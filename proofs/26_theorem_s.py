@@ -1,12 +1,12 @@
 """Theorem S, of this project: the side conditions of the model do not change its limits."""
 
 # %%
-from _model import IS_CELL, cells, d, i, layer
+from _model import IS_CELL, MODEL, cells, d, i, layer
 from sympy import Function, Piecewise, Rational, Symbol
 
 from symbolic_pcnn import PeriodicCNN
 from symbolic_pcnn.builder.simulation import layers_of_form_5, layers_of_three_taps
-from symbolic_pcnn.prover import Claim, Eq, define, integers, mod, reals, relu, sequences
+from symbolic_pcnn.prover import Claim, Eq, Ne, define, integers, mod, reals, relu, sequences
 from symbolic_pcnn.report import present
 
 closure = Function("closure")
@@ -14,8 +14,14 @@ claim = Claim(
     "theorem-S",
     "The side conditions do not matter",
     """On a compact set, the uniform closure of the periodic CNNs of width d is the same with or
-    without form (5), with or without zero taps, and for every 2 ≤ s ≤ d.""",
+    without form (5), with or without zero taps, and for every 2 ≤ s ≤ d. With H_s for the networks
+    at a given s:""",
     display=[Eq(closure(Symbol("H_s")), closure(Symbol("H_2")))],
+    idea=f"""Extra layers make up for each restriction. Form (5) leaves the bias of cell 0 free, so
+    turn the cells once round the circle, and let each lose its own bias as it passes cell 0. A long
+    filter is a product of short ones. A zero tap is a limit of small ones.
+
+    {MODEL}""",
     origin="project",
     expect="proved",
     coq="theorem_S_holds",
@@ -27,41 +33,51 @@ b, z = sequences("b z")
 K = reals("K")
 claim.cite(
     "continuity on compact sets",
-    "Take a layer with any bias b, and z = C(w)h. Some K is at least every |z[k]| + |b[k]|.",
+    """First, form (5). Take a layer with any filter w and any bias b, and let z be its cells before
+    the bias. Some constant K is at least every |z[k]| + |b[k]|.""",
 )
 
 
-def turned(name, t):
-    """After t turns, the first t cells have passed cell 0, where they lost their bias."""
-    source = mod(i - t, d)
-    return define(name, i, z[source] + K - Piecewise((b[source], i < t), (0, True)))
+source = mod(i - t, d)
+h = define("h", [t, i], Piecewise((z[source] + K - b[source], i < t), (z[source] + K, True)))
 
 
-source = mod(i - t - 1, d)
+def turned(t):
+    return lambda cell: h(t, cell)
+
+
 claim.show(
-    "A first layer with the filter w and the bias −K lets every cell pass.",
-    Eq(relu(z[i] + K), turned("h", 0)(i)),
+    """We will reach the states h(t, i): the cells z + K, turned t times, of which the t that have
+    gone through cell 0 have lost their bias. A first layer with the filter w and the bias −K lets
+    every cell pass, and gives h(0, i).""",
+    Eq(relu(z[i] + K), h(0, i)),
     given=[*IS_CELL, abs(z[i]) <= K],
 )
+source = mod(i - t - 1, d)
 claim.show(
-    "Each further layer turns the cells by one, and takes one entry of b off at cell 0.",
-    Eq(layer([0, 1], cells("bias", {0: b[d - t - 1]}), turned("h", t)), turned("h_new", t + 1)(i)),
+    """A layer with the filter (0, 1) turns the cells by one. Its bias is 0 but in cell 0, where it
+    takes off the entry of b that belongs to the cell that arrives.""",
+    Eq(layer([0, 1], cells("bias", {0: b[d - t - 1]}), turned(t)), h(t + 1, i)),
     given=[*IS_CELL, t >= 0, t + 1 < d, abs(z[source]) + abs(b[source]) <= K],
 )
-claim.cite("induction", "That covers d − 1 turns.")
+claim.cite("induction", "So d − 1 such layers give h(d − 1, i).")
 claim.show(
-    "The last turn also takes K off, and gives the original layer.",
-    Eq(layer([0, 1], cells("bias", {0: K + b[0]}, K), turned("h", d - 1)), relu(z[i] - b[i])),
+    "One more turn brings every cell home. It also takes K off, and so gives the original layer.",
+    Eq(layer([0, 1], cells("bias", {0: K + b[0]}, K), turned(d - 1)), relu(z[i] - b[i])),
     given=[d >= 2, *IS_CELL],
 )
 claim.show(
-    "Form (5) does not tie cell 0, for any s.",
-    Eq(cells("bias", {0: b[t]}, K)(i), K),
+    """All these biases are constant but in cell 0. Form (5) ties only the cells i from s to d − s −
+    1, so it holds.""",
+    Ne(i, 0),
     given=[s >= 2, i >= s, i <= d - s - 1],
 )
 
 # %% Any s
-claim.use("lemma-3.1.2/repaired", "Any filter is a product of filters with s = 2.")
+claim.use(
+    "lemma-3.1.2/repaired",
+    "Second, the length of filters. Any filter is a product of filters with s = 2.",
+)
 claim.use(
     "step-1",
     """Run them while all cells pass, and let the last bias take the offset off again. Conversely, a
@@ -71,8 +87,8 @@ claim.use(
 # %% Non-zero taps
 claim.cite(
     "continuity on compact sets",
-    """The output is continuous in the taps and the input together. So putting a small number in
-    place of each zero tap moves it uniformly little.""",
+    """Third, zero taps. The output is continuous in the taps and the input together. So a small
+    number in place of each zero tap moves it uniformly little.""",
 )
 
 

@@ -5,7 +5,18 @@ from _model import lies_outside, member, wave
 from sympy import Function
 
 from symbolic_pcnn import Lattice
-from symbolic_pcnn.prover import Claim, Eq, Equivalent, Implies, Ne, Or, integers, reals, sequences
+from symbolic_pcnn.prover import (
+    Claim,
+    Eq,
+    Equivalent,
+    Implies,
+    Ne,
+    Or,
+    integers,
+    named,
+    reals,
+    sequences,
+)
 from symbolic_pcnn.report import present
 
 a, k, n, r, z = integers("a k n r z")
@@ -19,40 +30,54 @@ claim = Claim(
     continuous function on the torus has its frequencies in Λ exactly when the shift by every period
     leaves it unchanged. The steps hold for all of L²; Coq has it for continuous functions.""",
     display=[Equivalent(Eq(f(x + tau), f(x)), Implies(Ne(sequences("c")[k], 0), member(k)))],
+    idea="""A shift by τ multiplies the coefficient cₖ by exp(2πik·τ). For k in Λ and a period τ,
+    that factor is 1. For k outside Λ, some period makes it differ from 1, so a function that the
+    shift leaves unchanged has cₖ = 0.""",
     origin="project",
     expect="proved",
     coq="shift_criterion_holds",
 )
 
 # %%
+theta = reals("theta")
 claim.show(
-    "A shift by τ multiplies the wave of frequency k by exp(2πik·τ). For k in Λ that is 1.",
-    [Eq(wave(t + tau), wave(tau) * wave(t)), Eq(wave(t + n), wave(t))],
+    """A shift by τ adds θ = k·τ to t = k·x, so it multiplies the wave of frequency k by exp(2πiθ).
+    For k in Λ and a period τ, θ is an integer n, and nothing changes.""",
+    [Eq(wave(t + theta), wave(theta) * wave(t)), Eq(wave(t + n), wave(t))],
 )
 claim.cite("Haar measure", "So the shift multiplies the k-th coefficient by that factor.")
-claim.use("parseval", "Coefficients fix a function, so periods fix one with frequencies in Λ.")
+claim.use(
+    "parseval",
+    """Coefficients determine a function. So if its frequencies lie in Λ, every period leaves it
+    unchanged.""",
+)
 
 # %%
 claim.cite(
     "Smith normal form",
-    """Conversely let k lie outside Λ. In a suitable basis some coordinate of k is not in nZ, while
-    that coordinate of each member of Λ is. Take τ dual to that coordinate.""",
+    """Conversely let k lie outside Λ. In a suitable basis there is a coordinate in which every
+    member of Λ is a multiple of some n ≥ 0, and k is not. Choose τ so that the product with τ is θ
+    times that coordinate.""",
 )
 claim.show(
-    "If n = 0, give τ the length 1/2k. Members of Λ give 0, and k gives no integer z.",
-    [Eq(a * 0 / (2 * k), 0), Ne(k / (2 * k), z)],
-    given=Ne(k, 0),
+    """If n = 0, that coordinate is 0 for members of Λ, and some r ≠ 0 for k. Take θ = 1/(2r).
+    Members give 0, and k gives no integer z.""",
+    Ne(r * named("theta", 1 / (2 * r)), z),
+    given=Ne(r, 0),
 )
-claim.cite("division with remainder", "If n ≥ 1, the coordinate is an + r with 0 < r < n.")
+claim.cite("division with remainder", "If n ≥ 1, that coordinate of k is an + r with 0 < r < n.")
 claim.show(
-    "Give τ the length 1/n. A member an gives the integer a, and k gives no integer z.",
-    [Eq(a * n / n, a), Ne(a * n + r, z * n)],
+    "Take θ = 1/n. Members of Λ give integers, and k gives (an + r)/n, which is no integer z.",
+    Ne(a * n + r, z * n),
     given=[r > 0, r < n],
 )
-claim.cite("period of the exponential", "So τ is a period whose factor u + iv for k is not 1.")
+claim.cite(
+    "period of the exponential", "So τ is a period, and its factor exp(2πik·τ) = u + iv is not 1."
+)
 u, v, p, q = reals("u v p q")
 claim.show(
-    "A coefficient p + iq that this factor leaves unchanged is 0.",
+    """If the shift leaves the function unchanged, this factor leaves cₖ = p + iq unchanged. So cₖ =
+    0.""",
     [Eq(p, 0), Eq(q, 0)],
     given=[Or(Ne(u, 1), Ne(v, 0)), Eq(u * p - v * q, p), Eq(u * q + v * p, q)],
 )

@@ -25,25 +25,41 @@ claim = Claim(
     display=[
         Ge(norm(f - g) ** 2, Sum(abs(c[m]) ** 2, everywhere) - Sum(abs(c[q * m]) ** 2, everywhere))
     ],
+    idea="""This is the paper's argument, with the hypothesis put where it works: on the inputs, not
+    on the filters. Features with frequencies in Λ are unchanged by certain shifts of x, the periods
+    of Λ. Whatever is computed from them is unchanged too, so it lies in H_Λ, the closed span of the
+    waves with frequencies in Λ. The part of f outside H_Λ is then an error that no network can
+    remove.""",
     origin="project",
     expect="proved",
     coq="theorem_B_holds",
 )
 
 # %% The output has its frequencies in Λ
-claim.use("shift-criterion", "Every period τ of Λ fixes each feature.")
-feature, network = Function("feature", real=True), Function("G", real=True)
+claim.use(
+    "shift-criterion",
+    """Call τ a period if k·τ is an integer for all k in Λ. The shift by a period leaves each
+    feature h unchanged.""",
+)
+feature, network = Function("h", real=True), Function("G", real=True)
 x, tau = reals("x tau")
 claim.show(
-    "So τ fixes any function G of the features, taken one argument at a time.",
+    "So it leaves any function G of the features unchanged, taken one argument at a time.",
     Eq(network(feature(x + tau)), network(feature(x))),
     given=Eq(feature(x + tau), feature(x)),
 )
-claim.use("shift-criterion", "So g lies in H_Λ.")
+claim.use(
+    "shift-criterion",
+    "A function that all periods leave unchanged has its frequencies in Λ. So g lies in H_Λ.",
+)
 
 # %% The target has these frequencies outside Λ
 claim.use("lemma-3.2.2/repaired", "The coefficient of f at m·u is cₘ, and it has no others.")
-claim.cite("division with remainder", "For a finite q, write m = aq + r with 0 ≤ r < q.")
+claim.cite(
+    "division with remainder",
+    """The order q is the least positive integer with q·u in Λ. If there is one, write m = aq + r
+    with 0 ≤ r < q.""",
+)
 claim.show(
     "Then m·u and r·u differ by a multiple of q·u, coordinate by coordinate.",
     Eq(m * u[j] - r * u[j], a * (q * u[j])),
@@ -54,10 +70,15 @@ claim.use(
     """That multiple lies in Λ, so m·u does exactly when r·u does. As q is least, that means r = 0.
     For an infinite q, only m = 0 gives a member.""",
 )
-claim.use("projection-bound", "The coefficients outside Λ bound the distance from below.")
+claim.use(
+    "projection-bound",
+    """So the coefficients of f outside Λ are the cₘ whose m is no multiple of q. Their squares
+    bound ‖f − g‖² from below.""",
+)
 claim.show(
-    "The raw input x₁ has a coefficient at e₁, and likewise each xᵢ at eᵢ. So they need Λ = Zᵈ.",
-    Ne(named("c_1", Profile("t").coefficient(1)), 0),
+    """Finally, the raw input xᵢ has a Fourier coefficient other than 0 at eᵢ. So raw inputs have
+    their frequencies in Λ only if Λ holds every eᵢ.""",
+    Ne(named("coefficient", Profile("t").coefficient(1)), 0),
 )
 
 # %%
@@ -77,8 +98,8 @@ def example(k):
 
 
 claim.illustrate(
-    """Encode x by the cosine and sine for these two k. The shift (½, ½) fixes the features, u =
-    (1, 2) has order 2, and the squared bound for the profile of Section 3.3 is ½.""",
+    """Encode x by the cosine and sine for these two k. The shift (½, ½) fixes the features, u = (1,
+    2) has order 2, and the squared bound for the profile of Section 3.3 is ½.""",
     example,
     k=[(1, 1), (1, -1)],
 )

@@ -7,13 +7,13 @@ route. What is new here is running a string with circulant layers.
 # %%
 import random
 
-from _model import dot, output, point, proven_error, sup_norm, vector
+from _model import MODEL, dot, point, proven_error, sup_norm, vector
 from sympy import Function, Max, Min, Rational, symbols
 
 from symbolic_pcnn import Ridge
 from symbolic_pcnn.builder.several_directions.construction_c import ConstructionC
 from symbolic_pcnn.builder.several_directions.strings import MAX, MIN, MaxMinString
-from symbolic_pcnn.prover import Claim, Eq, Le, Lt, reals, relu
+from symbolic_pcnn.prover import Claim, Eq, Le, Lt, named, reals, relu
 from symbolic_pcnn.report import present
 
 A, x = symbols("A x")
@@ -26,6 +26,15 @@ claim = Claim(
     continuous. On a compact set, F(Ax) is a uniform limit of periodic CNNs that obey form (5), with
     rational weights and no zero tap.""",
     display=[Lt(sup_norm(Function("F")(A * x) - g), epsilon)],
+    idea=f"""A network has d cells, and F(Ax) needs only d − 1 numbers, so one cell is spare. The
+    others keep the input, under biases so low that they always pass. The spare cell keeps a running
+    value g. Each ReLU there replaces g by its maximum or its minimum with an affine function, which
+    we call a plane. Such a chain of maxima and minima is a string, and strings approximate every
+    continuous function, as Hanin and Sellke showed (arXiv 1710.11278). The difficulty is that a
+    filter treats all cells alike, so work on the spare cell disturbs the others. We scale that work
+    by a small ε, and undo the disturbance with the inverse filter.
+
+    {MODEL}""",
     origin="project",
     expect="checked",
     coq="theorem_C_holds",
@@ -34,80 +43,136 @@ claim = Claim(
 # %% Strings are dense
 claim.cite(
     "Weierstrass approximation",
-    """Take a smooth f near F, with Hessian norm at most H on a ball. A string starts from one plane
-    and takes the max or the min with one more plane at a time. Sort sample points p by growing |p|.
-    For each, take the max with lo = T + Hp·(y − p) and then the min with hi = T − Hp·(y − p), where
-    T is the tangent plane of f at p.""",
+    """Part 1: strings are dense. Write y = Ax, and replace F by a nearby polynomial f. Let H bound
+    the norm of its Hessian on a ball around 0 that holds every y.""",
+)
+claim.cite(
+    "Taylor's theorem",
+    """Fix a point y. For a sample point p in the ball, put r = H|y − p|². The tangent plane T of f
+    at p is within r/2 of f at y.""",
 )
 claim.show(
-    "Put D = H(|y|² − |p|²)/2 and r = H|y − p|². Coordinate by coordinate, Hp·(y − p) = D − r/2.",
+    """Tilt T both ways, to get the planes lo = T + Hp·(y − p) and hi = T − Hp·(y − p). The tilt is
+    D − r/2, where D = H(|y|² − |p|²)/2. That is this identity, summed over the coordinates.""",
     Eq(H * p * (y - p), H * (y**2 - p**2) / 2 - H * (y - p) ** 2 / 2),
 )
-claim.cite("Taylor's theorem", "T is within r/2 of f.")
 D, E, T, r = reals("D E T r")
-clamped = Min(Max(g, T + (D - r / 2)), T - (D - r / 2))
+lo, hi = named("lo", T + (D - r / 2)), named("hi", T - (D - r / 2))
+clamped = Min(Max(g, lo, evaluate=False), hi, evaluate=False)
 claim.show(
-    "Whatever the string g was before, after the two planes of p it is within r + |D| of f.",
+    """Start the string at g = 0, and go through finitely many samples p by growing |p|. At each,
+    take the maximum with lo and then the minimum with hi. Whatever g was before, it is now within r
+    + |D| of f at y.""",
     abs(clamped - f) <= r + abs(D),
     given=abs(T - f) <= r / 2,
 )
 claim.show(
-    "Later samples have a smaller D, so they keep the string within that distance E.",
+    """Call that bound E. A later sample has a larger |p|, and so a smaller D, which is at most E.
+    Its two planes cannot spoil the bound.""",
     abs(clamped - f) <= E,
     given=[abs(T - f) <= r / 2, abs(g - f) <= E, D <= E],
 )
-claim.cite("continuity on compact sets", "For fine samples, each y has a p with r + |D| small.")
+claim.cite(
+    "continuity on compact sets",
+    """If the samples are fine, every y has one so near that r + |D| is small. So the string is
+    uniformly near f.""",
+)
 
 # %% A network follows a string
-claim.use("theorem-S", "So we may use filters of any length, and any biases.")
+claim.use(
+    "theorem-S",
+    """Part 2: a network follows a string. We may use filters of any length and any biases, since
+    that changes no limit.""",
+)
 claim.argue(
-    """Take v ≠ 0 with Av = 0. Changing v₀ by a small τ makes C(v) invertible: at most d values
-    of τ fail. Apply the inverse filter and kill cell 0. Only the direction v is lost, so up to O(τ)
-    each plane is an affine function of the other cells, which pass from now on. Cell 0 is free to
-    hold εg. Undo the previous filter and apply ±(1, −εa), where a is the next plane λ reversed."""
+    """Free cell 0. The rank of A is below d, so Av = 0 for some v ≠ 0. Suppose that the circulant
+    C(v) is invertible. Its inverse N is a circulant too, and takes v to the unit vector of cell 0.
+    So cell 0 of u = Nx only says how far x lies along v, which Ax ignores: every plane is an affine
+    function of the other cells u₁, u₂, … The first layer applies N, kills cell 0, and lets the
+    others pass.
+
+    If C(v) is singular, add a small τ to the first entry of v. That adds τ to each eigenvalue, so
+    at most d values of τ fail. Each plane then moves by an amount that tends to 0 with τ.""",
+)
+claim.argue(
+    """Store the string. Subtract its first plane from all its planes, so that it starts at g = 0.
+    Apart from known constants, cell 0 now holds εg and the other cells hold u₁, u₂, … Let the next
+    plane be λ = c + a₁u₁ + a₂u₂ + … Take the filter ±(1, …, −εa₂, −εa₁) of length d, give cell 0
+    the bias ±εc, and let all other cells pass. Then cell 0 sees ±ε(g − λ).""",
 )
 plane = reals("lambda")
 claim.show(
-    "Cell 0 then sees ±ε(g − λ). Its ReLU puts the max in place of g for +, and the min for −.",
+    """Its ReLU returns just what the cell would have seen if g had been max(g, λ), for the sign +,
+    or min(g, λ), for the sign −. So one layer joins one plane to the string.""",
     [
         Eq(relu(epsilon * (g - plane)), epsilon * (Max(g, plane) - plane)),
         Eq(relu(-epsilon * (g - plane)), -epsilon * (Min(g, plane) - plane)),
     ],
     given=epsilon > 0,
 )
+worked = ConstructionC(
+    MaxMinString([(MAX, [1, 0], 0), (MAX, [0, 1], 0)]), [[0, 1, 0], [0, 0, 1]], kernel=[1, 0, 0]
+)
+x = _, x2, x3 = point(3)
+small = Rational(1, 100)
+claim.trace(
+    """For example, take max(x₂, x₃) on [−1, 1]³, with v = (1, 0, 0) and ε = 1/100. The first layer
+    frees cell 0. The second joins the plane λ = x₃ − x₂ to g = 0, so cell 0 holds ε(max(0, λ) − λ).
+    The other cells are disturbed by terms of size ε.""",
+    worked.network(small).layers[:2],
+    [
+        x,
+        [0, x2 + 1, x3 + 1],
+        [relu(x2 - x3) / 100, x2 + 4 + (x3 + 1) / 100, x3 + 4 - (x2 + 1) / 100],
+    ],
+    given=[abs(entry) <= 1 for entry in x],
+)
 
 # %% The error for a finite ε
 claim.cite(
     "Neumann series",
-    """With ρ = ε|a|₁, undoing the filter spreads a ReLU's change Δ: g is off by at most
-    |Δ|ρ²/(1 − ρ), and so is each later plane, through the other cells.""",
+    """Part 3: the error. Each layer first undoes the filter before it, by multiplying its own
+    filter by the inverse. Had the ReLU changed nothing, that would restore all cells exactly. But
+    it moved g by some Δ, and the inverse spreads that change. Let ρ < 1 bound ε(|a₁| + |a₂| + …)
+    for all planes. By the series for the inverse, the new g is off by at most |Δ|ρ²/(1 − ρ). The
+    other cells drift, which moves each later plane by no more than that.""",
 )
-e, G, rho, change, other_g, other_plane = reals("e G rho Delta g' lambda'")
+e, G, rho, change, true_g, true_plane = reals("e G rho Delta g0 lambda0")
 claim.show(
-    "Max and min do not enlarge errors.",
-    [abs(join(g, plane) - join(other_g, other_plane)) <= e for join in (Max, Min)],
-    given=[abs(g - other_g) <= e, abs(plane - other_plane) <= e],
+    """Old errors do not grow. If g and λ are within e of their true values g₀ and λ₀, so are their
+    maximum and their minimum.""",
+    [abs(join(g, plane) - join(true_g, true_plane)) <= e for join in (Max, Min)],
+    given=[abs(g - true_g) <= e, abs(plane - true_plane) <= e],
 )
 claim.show(
-    "While the error is below the planes' height G, each plane adds at most 8ρ²G to it.",
+    """Let G bound the size of all planes. While the error is below G, both g and λ are at most 2G
+    in size, so |Δ| ≤ 4G. Each plane then adds at most 8ρ²G to the error.""",
     abs(change) * rho**2 / (1 - rho) <= 8 * rho**2 * G,
     given=[rho >= 0, 2 * rho <= 1, abs(change) <= 4 * G],
 )
 claim.argue(
-    """A last plane far below the others lets cell 0 be read out, which at most doubles the error.
-    With T planes it is at most 16Tρ²G, and tends to 0 with ε. The output is continuous in the
-    weights, so rational weights come as close as we like."""
+    """Read out. Take a last maximum with λ = −(first plane) − K, for a K so large that it changes
+    nothing. Cell 0 then holds ε(g − λ), which is ε times the original string plus K, with at most
+    twice the error. One more layer makes a constant, and the readout divides by ε and subtracts K.
+    With n planes the error is at most 16nρ²G, which tends to 0 with ε.""",
+)
+claim.cite(
+    "continuity on compact sets",
+    """The output is continuous in the weights. So nearby rational weights, with no zero tap and
+    with equal biases kept equal, do as well. That ends the proof.""",
 )
 
+
 # %% Exact runs
-worked = ConstructionC(
-    MaxMinString([(MAX, [1, 0], 0), (MAX, [0, 1], 0)]), [[0, 1, 0], [0, 0, 1]], kernel=[1, 0, 0]
-)
-x = point(3)
-claim.show(
-    "For max(x₂, x₃) on [−1, 1]³ and ε = 1/100, the library's four layers keep that bound.",
-    abs(output(worked.network("1/100")) - Max(x[1], x[2])) <= worked.error_bound("1/100"),
-    given=[abs(entry) <= 1 for entry in x],
+def keeps_the_bound(epsilon):
+    target, bound = Ridge("max(t1, t2)", [[0, 1, 0], [0, 0, 1]]), worked.error_bound(epsilon)
+    return Le(proven_error(worked.network(epsilon), target, (-1, 1), bound), bound)
+
+
+claim.illustrate(
+    "The certificate checker confirms the bound 16nρ²G for the whole network of max(x₂, x₃).",
+    keeps_the_bound,
+    epsilon=[small],
 )
 
 
@@ -130,8 +195,8 @@ def follows_a_string(d, s):
 
 
 claim.check(
-    """For a seeded string of five planes in d − 1 variables, the certificate checker confirms that
-    bound from the weights, on the whole cube [−1, 1]ᵈ.""",
+    """For a seeded string of five planes in d − 1 variables, the certificate checker confirms the
+    bound 16nρ²G from the weights, on the whole cube [−1, 1]ᵈ.""",
     follows_a_string,
     d=range(2, 6),
     s=[2, 3],

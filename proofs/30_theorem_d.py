@@ -7,11 +7,11 @@ an exact witness.
 # %%
 import random
 
-from _model import IS_CELL, cells, d, i, layer, sup_norm
+from _model import MODEL, d, i, sup_norm, written
 from sympy import Product, Rational, Symbol, pi, sin
 
 from symbolic_pcnn import PeriodicCNN, boundary_point
-from symbolic_pcnn.prover import Claim, Eq, Ge, Le, define, named, reals, relu, sequences
+from symbolic_pcnn.prover import Claim, Eq, Ge, Le, Lt, define, named, reals, relu, sequences
 from symbolic_pcnn.report import present
 
 half, x = Rational(1, 2), sequences("x")
@@ -20,9 +20,16 @@ claim = Claim(
     "theorem-D",
     "d variables are impossible",
     """A periodic CNN of width d in d variables takes its maximum and its minimum over a box on the
-    boundary. So f(x) = ∏ sin²(πxᵢ) is at sup distance exactly ½ from these networks on the unit
-    cube. The threshold at width d is that of Hanin and Sellke (arXiv 1710.11278).""",
+    boundary. So on the unit cube, no network g comes closer than ½ to f(x) = ∏ sin²(πxᵢ) in the sup
+    norm. One with no zero tap comes exactly that close.""",
     display=[Ge(sup_norm(Product(sin(pi * x[i]) ** 2, (i, 1, d)) - Symbol("g")), half)],
+    idea=f"""With d variables there is no spare cell. Where all cells pass and no filter is
+    singular, the network is affine, and an affine function has no peak. Anywhere else some layer
+    loses a direction, and the output is constant along it. So from any point we can walk to the
+    boundary without going down, and no network looks like a bump. This is the width threshold of
+    Hanin and Sellke (arXiv 1710.11278), with a walk that can be computed exactly.
+
+    {MODEL}""",
     origin="project",
     expect="checked",
     coq="theorem_D_holds",
@@ -31,28 +38,45 @@ claim = Claim(
 # %% A walk to the boundary
 claim.use(
     "step-1",
-    """At an interior point let j be the first layer whose filter product M is singular, or which
-    has a cell that is not positive. Before j all cells pass, so layer j sees Mx + const.""",
+    """Start at an interior point x of the box. Call a layer blocked if one of its cells is 0 at x,
+    or if the product M of the circulants up to it is singular. Let j be the first blocked layer.
+    All earlier cells are positive, so they pass near x, and the ReLUs of layer j see Mx plus a
+    constant.""",
 )
 claim.cite(
     "linear algebra",
-    "Take v in the kernel of M if there is one. Otherwise let Mv be −1 in that cell, 0 elsewhere.",
+    """Choose a direction v. If M is singular, take v ≠ 0 with Mv = 0, so that layer j sees no
+    change along v. Otherwise some cell of layer j is 0. Solve for the v that makes Mv equal to −1
+    in that cell and 0 in all others.""",
 )
 z, step, slope, value = reals("z h m g")
 claim.show(
-    "Along v that cell only falls, so layer j does not change, and nor does the output.",
+    """That cell sees some z ≤ 0, and a move by h along v only lowers it. So in both cases layer j
+    does not change along v, and nor does the output.""",
     Eq(relu(z - step), relu(z)),
     given=[z <= 0, step >= 0],
 )
 claim.show(
-    "If there is no such layer, the network is affine here. Take a v along which it does not fall.",
+    """If none of the J layers is blocked, put j = J + 1. The output g is affine near x. Take a
+    direction v in which its slope m is at least 0, so that a move by h does not lower it.""",
     value + slope * step >= value,
     given=[slope >= 0, step >= 0],
 )
 claim.argue(
-    """Move along v until the boundary is reached, or a cell of an earlier layer reaches 0. In the
-    second case j has fallen, and for j = 1 only the boundary stops the move. So at most J + 1 moves
-    lead to a boundary point whose value is no smaller. For the minimum, negate the readout."""
+    """Move along v for as long as this reasoning holds: until x reaches the boundary, or a cell of
+    a layer before j reaches 0. In the second case that layer is blocked, so start again with a
+    smaller j. For j = 1 there is no earlier layer, and only the boundary stops the move. So at most
+    J + 1 moves lead to a boundary point whose value is no smaller. For the minimum, negate the
+    readout.""",
+)
+example = PeriodicCNN([([2, -1], ["-1/4", 0]), ([0, 1], ["-1/2", "1/4"])], readout=[1, 0])
+path = boundary_point(example, [half, half]).path
+values = [named(f"g{written(corner)}", example(corner)) for corner in path]
+claim.show(
+    """For example, take d = 2, the filters (2, −1) and (0, 1), the biases (−¼, 0) and (−½, ¼), and
+    the readout (1, 0). From the centre of the unit square the walk climbs until layer 2 is blocked.
+    It goes on level until layer 1 is blocked, and then on to the boundary.""",
+    [Lt(values[0], values[1]), Eq(values[1], values[2]), Eq(values[2], values[3])],
 )
 
 
@@ -68,8 +92,11 @@ def walk(d, J, seed):
     ends = (up, down)
     off_boundary = max(abs(half - max(abs(entry - half) for entry in end.point)) for end in ends)
     return [
-        Le(named("g(low end)", net(down.point)), value := named("g(start)", net(start))),
-        Le(value, named("g(high end)", net(up.point))),
+        Le(
+            named("g(end of the walk down)", net(down.point)),
+            value := named("g(start)", net(start)),
+        ),
+        Le(value, named("g(end of the walk up)", net(up.point))),
         Eq(named("distance to boundary", off_boundary), 0),
         Le(named("moves", max(len(end.path) for end in ends) - 1), J + 1),
     ]
@@ -85,22 +112,27 @@ claim.check(
 )
 
 # %% The distance is ½
-factor = define("factor", z, sin(pi * z) ** 2)
+factor = define("phi", z, sin(pi * z) ** 2)
 claim.show(
-    "f is 0 on the boundary, where one factor is, and 1 at the centre.",
-    Eq([factor(0), factor(1), factor(half)], [0, 0, 1]),
+    """Now f is the product of the φ(xᵢ). On the boundary of the unit cube one factor is 0, and in
+    the centre all are 1.""",
+    [Eq(factor(0), 0), Eq(factor(1), 0), Eq(factor(half), 1)],
 )
-centre, boundary, e, f = reals("g_centre g_boundary e f")
+centre, boundary, e, f, B, total = reals("g0 g1 e f B sigma")
 claim.show(
-    "A network is at least as large somewhere on the boundary, so its error e is at least ½.",
+    """Let a network have the value g₀ in the centre, where f = 1. The walk finds a value g₁ ≥ g₀ on
+    the boundary, where f = 0. So its sup error e is at least ½.""",
     e >= half,
     given=[centre <= boundary, abs(centre - 1) <= e, abs(boundary - 0) <= e],
 )
-constant = layer([0], cells("bias", {0: -half}, -half), cells("h", {0: z}, z))
+first = named("h^1", relu(z - B))
+second = named("h^2", relu(total * first + half))
 claim.show(
-    "One layer with a zero filter gives the constant ½, which attains that, as 0 ≤ f ≤ 1.",
-    abs(constant - f) <= half,
-    given=[*IS_CELL, f >= 0, f <= 1],
+    """The constant ½ attains this, since f lies between 0 and 1. Any filters will do: a large bias
+    B kills whatever z the first layer sees. The second, whose taps add up to σ, has the bias
+    −½.""",
+    abs(second - f) <= half,
+    given=[z <= B, f >= 0, f <= 1],
 )
 
 if __name__ == "__main__":

@@ -1,18 +1,24 @@
 """Notation that the scripts share. Cells are numbered 0 to d − 1, so x₁ sits in cell 0."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import sympy as sp
 from sympy.printing.pretty.stringpict import prettyForm
 
 from symbolic_pcnn import Certificate, Filter, Lattice, PeriodicCNN, Ridge, check
-from symbolic_pcnn.prover import Eq, Ne, define, integers, mod, named, reals, relu
+from symbolic_pcnn.prover import Eq, Ne, mod, named, reals
+from symbolic_pcnn.prover.states import IS_CELL as IS_CELL
+from symbolic_pcnn.prover.states import cells as cells
+from symbolic_pcnn.prover.states import d as d
+from symbolic_pcnn.prover.states import i as i
+from symbolic_pcnn.prover.states import layer as layer
 
-Cells = Callable[[Any], sp.Expr]
-
-d, i = integers("d i")
-IS_CELL = [i >= 0, i < d]
+MODEL = """Recall the model. The cells are numbered 0 to d − 1, and start with x₁, …, x_d. A layer
+    has a filter w with the taps w[0], …, w[s], and a bias b. It takes the cells h to
+    relu(C(w)h − b), where cell i of C(w)h is Σₖ w[k]·h[(i − k) mod d]. The output is a linear
+    readout of the last cells. Form (5) asks the cells s to d − s − 1 to share one bias. A cell
+    passes if its ReLU does not clip, and is killed if its ReLU gives 0."""
 
 
 def vector(name: str, length: int, first: int = 0) -> list[sp.Symbol]:
@@ -37,26 +43,17 @@ def wave(t: sp.Expr) -> sp.Expr:
     return sp.exp(2 * sp.pi * sp.I * t)
 
 
-def cells(name: str, at: Mapping[Any, Any], elsewhere: Any = 0) -> Cells:
-    """A state or a bias of any width d, by its values at some cells (taken mod d)."""
-    cases = [(value, sp.Eq(i, _cell(index))) for index, value in at.items()]
-    return define(name, i, sp.Piecewise(*cases, (elsewhere, True)))
+def written(vector: Iterable[Any]) -> str:
+    return f"({', '.join(map(str, vector))})".replace("-", "−")
 
 
-def layer(taps: Sequence[Any], bias: Cells, state: Cells) -> sp.Expr:
-    """What a layer of any width d leaves in cell i."""
-    inputs = [state(mod(i - k, d) if k else i) for k in range(len(taps))]
-    return relu(dot(taps, inputs) - bias(i))
+def at_any_width(rule: Any, origin: Any = 0) -> tuple[Any, dict[Any, Any]]:
+    """A builder's rule as a layer for `trace`, with its cells counted from `origin`."""
+    return rule.taps, {origin + cell: value for cell, value in rule.at.items()} | {...: rule.fill}
 
 
-def output(net: PeriodicCNN) -> sp.Expr:
-    """The output g at x, from the library's symbolic evaluation of one layer at a time."""
-    state, inputs = point(net.width), vector("h", net.width)
-    for j, weights in enumerate(net.layers, 1):
-        new = PeriodicCNN([weights], net.readout, net.s).states(inputs)[-1]
-        new = [cell.replace(sp.Max, lambda *pair: relu(sum(pair))) for cell in new]
-        values = dict(zip(inputs, state, strict=True))
-        state = [named(f"h_{n}^{j}", cell.xreplace(values)) for n, cell in enumerate(new)]
+def read_out(net: PeriodicCNN, state: Sequence[Any]) -> sp.Expr:
+    """The output g, from the last state of a trace."""
     return named("g", dot(net.readout, state))
 
 
@@ -64,7 +61,8 @@ def proven_error(net: PeriodicCNN, target: Ridge, box: Any, bound: Any) -> sp.Ex
     """The checker's bound on the error over the whole box, rounded up; ∞ if it certifies none."""
     result = check(Certificate(target, box, bound, net))
     is_certified = result.verdict == "certified"
-    return named("error", sp.ceiling(result.error_upper * 2**32) / 2**32 if is_certified else sp.oo)
+    rounded = sp.ceiling(result.error_upper * 2**32) / 2**32 if is_certified else sp.oo
+    return named("certified error", rounded)
 
 
 def weights(net: PeriodicCNN) -> dict[str, Any]:
@@ -72,7 +70,7 @@ def weights(net: PeriodicCNN) -> dict[str, Any]:
     by_name: dict[str, Any] = {}
     for j, (taps, bias) in enumerate(net.layers, 1):
         by_name[f"w^{j}"] = taps
-        by_name[f"b^{j}"] = [bias.at.get(cell, bias.fill) for cell in range(net.width)]
+        by_name[f"b^{j}"] = bias.as_vector(net.width)
     return {**by_name, "c": net.readout}
 
 
@@ -86,14 +84,9 @@ def lies_outside(k: Sequence[int], lattice: Lattice) -> list[Any]:
     tau = lattice.separating_point(k) or [0] * len(k)
 
     def phase(v: Sequence[int]) -> sp.Expr:
-        return mod(named(f"τ·{tuple(v)}", dot(v, tau)), 1)
+        return mod(named(f"{written(tau)}·{written(v)}", dot(v, tau)), 1)
 
     return [*(Eq(phase(generator), 0) for generator in lattice.basis), Ne(phase(k), 0)]
-
-
-def _cell(index: Any) -> sp.Expr:
-    index = sp.S.Zero + index
-    return (index if index >= 0 else d + index) if index.is_Integer else mod(index, d)
 
 
 class norm(sp.Function):
@@ -103,8 +96,7 @@ class norm(sp.Function):
         return rf"\left\|{printer._print(self.args[0])}\right\|" + (f"^{{{exp}}}" if exp else "")
 
     def _pretty(self, printer: Any) -> prettyForm:
-        barred = prettyForm(*printer._print(self.args[0]).parens("|", "|"))
-        return prettyForm(*barred.parens("|", "|"))
+        return prettyForm(*prettyForm(*printer._print(self.args[0]).left("‖")).right("‖"))
 
 
 class sup_norm(norm):

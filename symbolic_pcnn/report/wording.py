@@ -117,11 +117,15 @@ def advice(step: Step, result: Result) -> str:
 
 
 def abbreviations(owner: Step | Result) -> list[sp.Eq]:
-    """The definitions that the formulas need. One that is among the formulas is not repeated."""
+    """The definitions that the formulas need. One that the step states anyway is left out."""
     stated = [*owner.meets, *owner.shows] if isinstance(owner, Step) else [*owner.formula]
     shown = [*stated, *owner.given, *(() if isinstance(owner, Step) else owner.display)]
     equations = [function.equation() for function in definitions(shown)]
-    return [equation for equation in equations if equation not in stated]
+    known = {
+        *map(str, stated),
+        *map(str, owner.witness_equations if isinstance(owner, Step) else ()),
+    }
+    return [equation for equation in equations if str(equation) not in known]
 
 
 def cell_headings(states: States) -> list[str]:
