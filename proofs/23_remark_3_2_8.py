@@ -16,8 +16,8 @@ claim = Claim(
     "remark-3.2.8",
     "Two directions are too many",
     """Periodic CNNs of width d cannot approximate a continuous function that varies in k
-    directions, where 2 ≤ k < d. Coq refutes even the weaker reading, that at least one such
-    function is out of reach.""",
+    directions, where 2 ≤ k < d. In Coq this is stated more weakly: at least one such function is
+    out of reach.""",
     display=[Ge(sup_norm(F(t1, t2) - g), epsilon), epsilon > 0],
     location="Section 3.2, Remark 3.2.8",
     problem="""At d = 4, three layers with no zero tap compute |x₁ − ½| + |x₃ − ½| − 1, which varies

@@ -33,8 +33,7 @@ lower = Claim(
     "abstract/d-2",
     "d − 2 variables are impossible",
     """Periodic CNNs of width d cannot approximate continuous functions of d − 2 or fewer linear
-    variables. Coq refutes even the weaker reading, that at least one such function is out of
-    reach.""",
+    variables. In Coq this is stated more weakly: at least one such function is out of reach.""",
     display=[Ge(distance, epsilon), epsilon > 0],
     location="Abstract",
     problem="""For d ≥ 3, every ridge function is such a function, and Theorem 3.1.3 approximates

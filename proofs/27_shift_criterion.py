@@ -28,7 +28,8 @@ claim = Claim(
     "Spectra in Λ and shifts",
     """Let Λ be a subgroup of Zᵈ, and call τ a period if k·τ is an integer for all k in Λ. A
     continuous function on the torus has its frequencies in Λ exactly when the shift by every period
-    leaves it unchanged. The steps hold for all of L²; Coq has it for continuous functions.""",
+    leaves it unchanged. The steps cover all of L², but the Coq theorem is for continuous
+    functions.""",
     display=[Equivalent(Eq(f(x + tau), f(x)), Implies(Ne(sequences("c")[k], 0), member(k)))],
     idea="""A shift by τ multiplies the coefficient cₖ by exp(2πik·τ). For k in Λ and a period τ,
     that factor is 1. For k outside Λ, some period makes it differ from 1, so a function that the
