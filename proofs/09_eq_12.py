@@ -3,7 +3,7 @@
 # %%
 from sympy import Function, Max, Rational, Sum, pi, sin
 
-from symbolic_pcnn.prover import And, Claim, Eq, Le, Lt, Or, integers, reals, relu, sequences
+from symbolic_pcnn.prover import And, Claim, Eq, Le, Lt, Or, integers, named, reals, relu, sequences
 from symbolic_pcnn.report import present
 
 y, epsilon = reals("y epsilon")
@@ -83,10 +83,10 @@ repaired.cite("induction", "So the whole sum is the broken line.")
 # %%
 share, left, right, A, B = reals("lambda e0 e1 A B")
 inside = [share >= 0, share <= 1]
-error = abs((1 - share) * left + share * right)
+error = abs(named("e", (1 - share) * left + share * right))
 repaired.show(
     """Go the share λ of the way along a piece, and let f there differ by e₀ and e₁ from its values
-    at the two ends. The error of the broken line is a weighted mean of these, so it is small if
+    at the two ends. The error e of the broken line is a weighted mean of these, so it is small if
     they are.""",
     error <= epsilon,
     given=[*inside, abs(left) <= epsilon, abs(right) <= epsilon],

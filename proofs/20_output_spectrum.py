@@ -36,7 +36,7 @@ net = WITNESSES["second_coordinate_network"]
 x, e2 = point(3), (0, 1, 0)
 claim.show(
     "Take one layer of width 3 with the taps 0, 1, 2. They generate Λ = Z·e₁.",
-    Eq(named("basis of Λ", network_lattice(net).basis), [(1, 0, 0)]),
+    Eq(named("basis of Λ", {*network_lattice(net).basis}), {(1, 0, 0)}),
 )
 claim.show(
     """The frequency e₂ lies outside Λ: one vector has an integer product with the basis of Λ, but

@@ -114,7 +114,7 @@ repaired = Claim(
     in a group Λ, no network comes closer in L² to a continuous φ(u·x) than H_Λ does. With raw
     inputs, no network comes closer than ½ to ∏ sin²(πxᵢ) in the sup norm on the unit cube; no d − 1
     linear variables determine that function.""",
-    display=[Ge(norm(f - g), norm(f - Function("P_Lambda")(f))), Ge(sup_norm(bump - g), half)],
+    display=[Ge(norm(f - g), norm(f - Function("P_Lambda")(f))), Ge(sup_norm(g - bump), half)],
     origin="project",
     expect="checked",
     coq="theorem_3_2_6_repaired_holds",

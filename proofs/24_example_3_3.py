@@ -163,7 +163,7 @@ claim.refute(
     """The network g of width 4, which follows the broken line through these values of φ, has Λ =
     Z·e₁. Its L² error is below 0.27, where the paper expects at least 1.""",
     {"u": u, "depth": net.depth, "values": values[:7]},
-    meets=Eq(named("basis of Λ", network_lattice(net).basis), [(1, 0, 0, 0)]),
+    meets=Eq(named("basis of Λ", {*network_lattice(net).basis}), {(1, 0, 0, 0)}),
     yet=Lt(squared_error, Rational(27, 100) ** 2),
     repair="example-3.3/repaired",
 )

@@ -152,9 +152,9 @@ claim.show(
 )
 claim.argue(
     """Read out. Take a last maximum with λ = −(first plane) − K, for a K so large that it changes
-    nothing. Cell 0 then holds ε(g − λ), which is ε times the original string plus K, with at most
-    twice the error. One more layer makes a constant, and the readout divides by ε and subtracts K.
-    With n planes the error is at most 16nρ²G, which tends to 0 with ε.""",
+    nothing. Cell 0 then holds ε(g − λ) = ε·(original string + K), with at most twice the error. One
+    more layer makes a constant, and the readout divides by ε and subtracts K. With n planes the
+    error is at most 16nρ²G, which tends to 0 with ε.""",
 )
 claim.cite(
     "continuity on compact sets",
@@ -164,15 +164,11 @@ claim.cite(
 
 
 # %% Exact runs
-def keeps_the_bound(epsilon):
-    target, bound = Ridge("max(t1, t2)", [[0, 1, 0], [0, 0, 1]]), worked.error_bound(epsilon)
-    return Le(proven_error(worked.network(epsilon), target, (-1, 1), bound), bound)
-
-
-claim.illustrate(
-    "The certificate checker confirms the bound 16nρ²G for the whole network of max(x₂, x₃).",
-    keeps_the_bound,
-    epsilon=[small],
+target, bound = Ridge("max(t1, t2)", [[0, 1, 0], [0, 0, 1]]), worked.error_bound(small)
+claim.show(
+    """For the whole network of max(x₂, x₃), the certificate checker confirms the bound 16nρ²G on
+    the whole cube.""",
+    Le(proven_error(worked.network(small), target, (-1, 1), bound), named("16nρ²G", bound)),
 )
 
 

@@ -22,7 +22,7 @@ claim = Claim(
     """A periodic CNN of width d in d variables takes its maximum and its minimum over a box on the
     boundary. So on the unit cube, no network g comes closer than ½ to f(x) = ∏ sin²(πxᵢ) in the sup
     norm. One with no zero tap comes exactly that close.""",
-    display=[Ge(sup_norm(Product(sin(pi * x[i]) ** 2, (i, 1, d)) - Symbol("g")), half)],
+    display=[Ge(sup_norm(Symbol("g") - Product(sin(pi * x[i]) ** 2, (i, 1, d))), half)],
     idea=f"""With d variables there is no spare cell. Where all cells pass and no filter is
     singular, the network is affine, and an affine function has no peak. Anywhere else some layer
     loses a direction, and the output is constant along it. So from any point we can walk to the

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import textwrap
 from collections.abc import Iterable
 
@@ -24,6 +25,7 @@ from symbolic_pcnn.report.terminal import err, out
 _MAX_WIDTH = 100
 _GUTTER = 12
 _INDENT = 4
+_INLINE_FORMULA = re.compile(r"(?<!\S)\S+( [=≠<>≤≥+−] \S+)+")
 _COLOURS = {
     Verdict.PROVED: "green",
     Verdict.CHECKED: "cyan",
@@ -121,6 +123,7 @@ def print_step(run: Run, result: Result, number: int, explained: set[object]) ->
     elif step.kind is Kind.ILLUSTRATION and step.status is Status.PASSED:
         pass  # Both sides of a passing instance are the same long expression.
     elif step.states:
+        _explain(wording.abbreviations(step), explained)
         _print_trace(step, step.states)
     else:
         _print_mathematics(step, result, explained)
@@ -236,9 +239,13 @@ def _labelled(label: str, lines: Iterable[str]) -> None:
 
 
 def _wrapped(text: str, width: int) -> list[str]:
-    """The lines of a text, with an empty one between its paragraphs."""
+    """The lines of a text, with an empty one between paragraphs. Short formulas stay whole."""
+    text = _INLINE_FORMULA.sub(
+        lambda match: match[0].replace(" ", "\xa0") if len(match[0]) < width // 2 else match[0],
+        text,
+    )
     paragraphs = (textwrap.wrap(part, width, break_on_hyphens=False) for part in text.split("\n\n"))
-    return [line for paragraph in paragraphs for line in ("", *paragraph)][1:]
+    return [line.replace("\xa0", " ") for lines in paragraphs for line in ("", *lines)][1:]
 
 
 def _code(text: str) -> Iterable[str]:

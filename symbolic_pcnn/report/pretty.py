@@ -6,10 +6,10 @@ SymPy's own pictures take several lines for a fraction or a power, and cannot be
 from __future__ import annotations
 
 import re
-import textwrap
 from collections.abc import Iterable, Sequence
 from enum import IntEnum, auto
 from functools import singledispatch
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 import sympy as sp
@@ -23,6 +23,7 @@ from symbolic_pcnn.prover.connectives import Compound
 from symbolic_pcnn.prover.formulas import Quantifier, mod
 
 _GLUE = "\N{NO-BREAK SPACE}"  # After an operator, so that a wrapped line starts with it.
+_HANGING = "    "
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _SIGNS = {"==": "=", "!=": "≠", "<=": "≤", ">=": "≥", "<": "<", ">": ">"}
 _CONNECTIVES = {sp.And: "and", sp.Or: "or", sp.Implies: "⇒", sp.Equivalent: "⇔"}
@@ -88,8 +89,26 @@ def _blocks(formulas: list[sp.Basic], width: int) -> Iterable[list[str]]:
             text, _ = chain, formulas.pop(0)
         rows = _picture(formula)
         if not rows or max(map(len, rows)) > width:
-            rows = textwrap.wrap(text, width, subsequent_indent="    ", break_on_hyphens=False)
+            rows = _broken(text, width)
         yield rows
+
+
+def _broken(text: str, width: int) -> list[str]:
+    """Breaks a long formula before an operator, in as few brackets as a fair line allows."""
+    depths = [*accumulate((c in "([{") - (c in ")]}") for c in text)]
+    rows: list[str] = []
+    start = 0
+    while len(text) - start > (room := width - len(_HANGING) * bool(rows)):
+        gaps = [n for n in range(start + 1, start + room + 1) if text[n] == " "]
+        end = min(
+            gaps,
+            key=lambda n: (n - start < room // 4, depths[n], text[n + 1] in "+−m", -n),
+            default=start + room,
+        )
+        rows.append(text[start:end])
+        start = end + bool(gaps)
+    first, *rest = [*rows, text[start:]]
+    return [first, *(_HANGING + row for row in rest)]
 
 
 def _chain(low: sp.Basic, high: sp.Basic) -> str:
@@ -142,7 +161,9 @@ def _name(text: str) -> _Written:
     """x1 is x₁ and phi is φ. A name in words, or one that is a formula itself, stays as it is."""
     if re.fullmatch(r"[^\W\d][\w^]*", text):
         return _Written(re.sub("_j$", "ⱼ", pretty_symbol(text)))
-    return _Written(text, _Level.ATOM if re.fullmatch(r"[^ ]+\([^()]*\)", text) else _Level.PHRASE)
+    return _Written(
+        text, _Level.ATOM if re.fullmatch(r"\w+(\([^()]*\)|\[[^][]*\])", text) else _Level.PHRASE
+    )
 
 
 @_write.register(sp.Symbol)

@@ -92,10 +92,10 @@ def commentary(result: Result) -> dict[str, str]:
 
 
 def dependency(step: Step, run: Run) -> str:
-    """`step-1: Linear layers compose (proved)`."""
+    """`step-1 (proved): Linear layers compose`."""
     for used in (*run.results, *run.supporting):
         if used.id == step.reference:
-            return f"{used.id}: {used.title} ({verdict_label(used)})"
+            return f"{used.id} ({verdict_label(used)}): {used.title}"
     return step.detail
 
 
@@ -117,15 +117,17 @@ def advice(step: Step, result: Result) -> str:
 
 
 def abbreviations(owner: Step | Result) -> list[sp.Eq]:
-    """The definitions that the formulas need. One that the step states anyway is left out."""
-    stated = [*owner.meets, *owner.shows] if isinstance(owner, Step) else [*owner.formula]
-    shown = [*stated, *owner.given, *(() if isinstance(owner, Step) else owner.display)]
-    equations = [function.equation() for function in definitions(shown)]
-    known = {
-        *map(str, stated),
-        *map(str, owner.witness_equations if isinstance(owner, Step) else ()),
-    }
-    return [equation for equation in equations if str(equation) not in known]
+    """The definitions that the formulas need. One that a step states anyway is left out."""
+    if isinstance(owner, Result):
+        stated, others = [], [*owner.display, *owner.formula]
+    elif owner.states:
+        rows = [owner.states.start, *(row for stage in owner.states.layers for row in stage)]
+        stated, others = [], [entry for row in rows for entry in row]
+    else:
+        stated, others = [*owner.witness_equations, *owner.meets, *owner.shows], []
+    needed = [function.equation() for function in definitions([*stated, *others, *owner.given])]
+    known = {*map(str, stated)}
+    return [eq for text, eq in {str(eq): eq for eq in needed}.items() if text not in known]
 
 
 def cell_headings(states: States) -> list[str]:
