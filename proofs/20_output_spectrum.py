@@ -35,7 +35,7 @@ claim = Claim(
 net = WITNESSES["second_coordinate_network"]
 x, e2 = point(3), (0, 1, 0)
 claim.show(
-    "Take one layer of width 3 with the taps 0, 1, 2. They generate Λ = Z·e₁.",
+    "Take one layer of width 3 whose taps 0, 1 and 2 are all non-zero. They generate Λ = Z·e₁.",
     Eq(named("basis of Λ", {*network_lattice(net).basis}), {(1, 0, 0)}),
 )
 claim.show(

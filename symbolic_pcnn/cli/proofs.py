@@ -114,7 +114,7 @@ def step(
     from symbolic_pcnn.report import claims, claims_json, stepper, terminal
 
     def read_key(prompt: str) -> str:
-        terminal.out.print(prompt, style="dim", end="", no_wrap=True, overflow="crop")
+        terminal.out.print(prompt, style="dim", end="", no_wrap=True, overflow="ellipsis")
         key = typer.getchar()
         typer.echo("\r\x1b[K", nl=False)
         return key

@@ -11,7 +11,6 @@ import sympy as sp
 from rich.table import Table
 from rich.text import Text
 
-from symbolic_pcnn.prover.abbreviations import definitions
 from symbolic_pcnn.prover.facts import FACTS
 from symbolic_pcnn.prover.scripts.run import Run
 from symbolic_pcnn.prover.scripts.second_solver import SecondOpinion
@@ -166,6 +165,11 @@ def _print_mathematics(step: Step, result: Result, explained: set[object]) -> No
     has_passed = step.status is Status.PASSED
     verb = "goal" if not has_passed else "yet" if step.kind is Kind.WITNESS else "shows"
     _formulas("witness", step.witness_equations)
+    for lemma in step.by:
+        values = ", ".join(map(pretty.line, lemma.equations))
+        _note("by", lemma.name + (values and f", at {values}"))
+    if step.induction:
+        _note("induction", "on {}, from {}".format(*map(pretty.line, step.induction)))
     _note("one case", step.detail if has_passed else "")
     if has_passed and wording.is_the_claim(step, result) and result.id in explained:
         _note(verb, "the claim's formula, as stated above")

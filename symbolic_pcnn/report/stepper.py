@@ -7,7 +7,6 @@ from dataclasses import dataclass
 
 from symbolic_pcnn.prover.scripts.run import Run
 from symbolic_pcnn.prover.verdicts import Result
-from symbolic_pcnn.prover.words import Kind
 from symbolic_pcnn.report import claims
 from symbolic_pcnn.report.terminal import out
 
@@ -40,10 +39,11 @@ def walk(run: Run, read_key: Callable[[str], str]) -> None:
         reading = stack[-1]
         result, number = reading.page
         _print_page(run, result, number)
-        linked = _linked(run, result, number)
+        links = _links(run, result, number)
         offers = {
             "b": "back" if reading.place else "",
-            "o": linked and ("open" if number <= len(result.steps) else "open the repair"),
+            "o": "",
+            **{key: f"open {name}" for key, name in links.items()},
             "r": "return" if stack[1:] else "",
             "c": "Coq" if result.coq and number == 0 else "",
         }
@@ -53,9 +53,9 @@ def walk(run: Run, read_key: Callable[[str], str]) -> None:
         if key == "b":
             reading.place -= 1
             _announce("back")
-        elif key == "o":
-            stack.append(_Reading.of(run[linked]))
-            _announce(f"{linked}, opened from {result.id}")
+        elif key in links:
+            stack.append(_Reading.of(run[links[key]]))
+            _announce(f"opened from {result.id}")
         elif key == "r" or reading.place + 1 == len(reading.pages):
             stack.pop()
             if stack:
@@ -78,12 +78,13 @@ def _choice(read_key: Callable[[str], str], offers: dict[str, str], result: Resu
             return key
 
 
-def _linked(run: Run, result: Result, number: int) -> str:
-    """The id of the claim that a page leads to: the one that a step uses, or the repair."""
-    name = result.repair if number > len(result.steps) else None
-    if 0 < number <= len(result.steps) and result.steps[number - 1].kind is Kind.DEPENDENCY:
-        name = result.steps[number - 1].reference
-    return next((r.id for r in (*run.results, *run.supporting) if r.id == name), "")
+def _links(run: Run, result: Result, number: int) -> dict[str, str]:
+    """The claims that a page leads to, by key: those that a step uses, or the repair."""
+    names = [result.repair] if number > len(result.steps) else []
+    names += result.steps[number - 1].uses if 0 < number <= len(result.steps) else ()
+    known = {other.id for other in (*run.results, *run.supporting)}
+    found = [name for name in dict.fromkeys(names) if name is not None and name in known]
+    return dict(zip("o23456789", found, strict=False))
 
 
 def _print_page(run: Run, result: Result, number: int) -> None:

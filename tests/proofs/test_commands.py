@@ -48,7 +48,7 @@ def test_json_carries_the_run(pcnn, paper):
 def test_an_id_shows_the_statement_the_witness_and_the_repair(pcnn):
     printed = pcnn("verify", "theorem-3.1.1").stdout
     assert "Conditions (8) and (9) are equivalent" in printed
-    assert re.search(r"witness +w₁ = 1, +b₁ = 0, +w₂ = -1, +b₂ = 0", printed)
+    assert re.search(r"witness +w₁ = 1, +b₁ = 0, +w₂ = −1, +b₂ = 0", printed)
     assert re.search(r"repair +theorem-3.1.1/repaired", printed)
 
 
@@ -80,7 +80,7 @@ def test_step_prints_straight_through_in_a_pipe(pcnn):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
-def test_step_waits_for_each_key_and_quits_on_q():
+def test_step_reads_keys_from_a_terminal():
     ours, theirs = os.openpty()
     command = [sys.executable, "-m", "symbolic_pcnn", "step", "eq-15"]
     process = subprocess.Popen(command, stdin=theirs, stdout=theirs, stderr=subprocess.DEVNULL)
@@ -98,11 +98,11 @@ def test_step_waits_for_each_key_and_quits_on_q():
 
     try:
         shown = []
-        for key in (b" ", b"\r", b"q"):
+        for key in (b" ", b"\r", b"\x1b[D", b"q"):
             shown.append(until_prompt())
             os.write(ours, key)
         assert process.wait(timeout=60) == 0
-        assert shown == [[], ["1"], ["2"]]
+        assert shown == [[], ["1"], ["2"], ["1"]]
     finally:
         process.kill()
         os.close(ours)

@@ -18,7 +18,7 @@ EDITS = [
     ("eq-2/repaired", "Eq(k, mod(i - m, d))", "Eq(k, mod(i + m, d))"),
     ("eq-2/repaired", "z**d - 1, z)", "z**d + 1, z)"),
     ("eq-3/repaired", "w[mod(i - j, d)]", "w[mod(j - i, d)]"),
-    ("parseval", "wave((k - m) * t)", "wave((k + m) * t)"),
+    ("parseval", "e(k - m, t)", "e(k + m, t)"),
     ("parseval", "given=Ne(n, 0),", ""),
     ("equivariance/repaired", 'reals("b"))', 'vector("b", d))'),
     ("equivariance/repaired", "mod(mod(i - 1, d) - k, d)", "mod(mod(i + 1, d) - k, d)"),
