@@ -250,7 +250,7 @@ def test_lemmas_and_induction_are_shown(pcnn, tmp_path):
     script, page = tmp_path / "sums.py", tmp_path / "sums.html"
     script.write_text(SCRIPT, encoding="utf-8")
     terminal = pcnn("verify", script, "--steps").stdout
-    assert "on n, from 0" in terminal and "odd" in terminal and "n = 2⋅m" in terminal
+    assert "on n, from 0" in terminal and "odd" in terminal and "n = 2m" in terminal
     odd, twice = json.loads(pcnn("verify", script, "--json").stdout)["claims"]
     assert odd["steps"][0]["induction"] == {"variable": "n", "start": "0"}
     assert twice["steps"][0]["by"] == [{"lemma": "odd", "at": {"n": "2*m"}}]
