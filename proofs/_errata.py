@@ -3,13 +3,14 @@
 Nothing here is checked by a machine. The reports and docs/findings.md all draw on it.
 """
 
-MODEL = """A state has d cells, numbered from 0, and the paper's coordinate x₁ sits in cell 0. A
+NETWORKS = """A state has d cells, numbered from 0, and the paper's coordinate x₁ sits in cell 0. A
 filter w has the taps w₀, …, w_s, with 2 ≤ s ≤ d, and its circulant C(w) puts Σₖ wₖ h[(i − k) mod d]
 in cell i. A layer with the bias b maps the state h to relu(C(w)h − b), where relu(t) = max(t, 0).
 The output is c·h for a readout c, with no constant term. Form (5) gives the cells from s to
-d − s − 1 one common bias, which is a restriction only for d ≥ 2s + 2. As in the paper, Λ is the
-group that the filters' supports generate, and H_Λ is the space of functions in L² whose
-frequencies lie in Λ."""
+d − s − 1 one common bias, which is a restriction only for d ≥ 2s + 2."""
+
+MODEL = f"""{NETWORKS} As in the paper, Λ is the group that the filters' supports generate, and H_Λ
+is the space of functions in L² whose frequencies lie in Λ."""
 
 READINGS = [
     {

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 import sympy as sp
+from _errata import NETWORKS
 from sympy.printing.pretty.stringpict import prettyForm
 
 from symbolic_pcnn import Certificate, Filter, Lattice, PeriodicCNN, Ridge, check
@@ -14,11 +15,8 @@ from symbolic_pcnn.prover.states import d as d
 from symbolic_pcnn.prover.states import i as i
 from symbolic_pcnn.prover.states import layer as layer
 
-MODEL = """Recall the model. The cells are numbered 0 to d − 1, and start with x₁, …, x_d. A layer
-    has a filter w with the taps w[0], …, w[s], and a bias b. It takes the cells h to
-    relu(C(w)h − b), where cell i of C(w)h is Σₖ w[k]·h[(i − k) mod d]. The output is a linear
-    readout of the last cells. Form (5) asks the cells s to d − s − 1 to share one bias. A cell
-    passes if its ReLU does not clip, and is killed if its ReLU gives 0."""
+MODEL = f"""Recall the model. {NETWORKS} A cell passes if its ReLU does not clip, and is killed if
+    its ReLU gives 0."""
 
 
 def vector(name: str, length: int, first: int = 0) -> list[sp.Symbol]:

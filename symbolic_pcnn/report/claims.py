@@ -165,18 +165,18 @@ def _print_mathematics(step: Step, result: Result, explained: set[object]) -> No
     has_passed = step.status is Status.PASSED
     verb = "goal" if not has_passed else "yet" if step.kind is Kind.WITNESS else "shows"
     _formulas("witness", step.witness_equations)
-    for lemma in step.by:
-        values = ", ".join(map(pretty.line, lemma.equations))
-        _note("by", lemma.name + (values and f", at {values}"))
-    if step.induction:
-        _note("induction", "on {}, from {}".format(*map(pretty.line, step.induction)))
     _note("one case", step.detail if has_passed else "")
-    if has_passed and wording.is_the_claim(step, result) and result.id in explained:
+    is_stated = wording.is_the_claim(step, result) and result.id in explained
+    if has_passed and is_stated and not any(lemma.values for lemma in step.by):
         _note(verb, "the claim's formula, as stated above")
-        return
-    _explain(wording.abbreviations(step), explained)
-    _formulas("meets", step.meets)
-    _inference(step, verb, step.shows)
+    else:
+        _explain(wording.abbreviations(step), explained)
+        _formulas("meets", step.meets)
+        _inference(step, verb, step.shows)
+    _note("induction", str(step.induction or ""))
+    for lemma in step.by:
+        _note("by", lemma.name)
+        _formulas("at", lemma.equations)
     _note("but", "" if has_passed else step.detail)
 
 

@@ -124,7 +124,7 @@ def abbreviations(owner: Step | Result) -> list[sp.Eq]:
         rows = [owner.states.start, *(row for stage in owner.states.layers for row in stage)]
         stated, others = [], [entry for row in rows for entry in row]
     else:
-        stated, others = [*owner.witness_equations, *owner.meets, *owner.shows], []
+        stated, others = [*owner.witness_equations, *owner.meets, *owner.shows], [*owner.formulas]
     needed = [function.equation() for function in definitions([*stated, *others, *owner.given])]
     known = {*map(str, stated)}
     return [eq for text, eq in {str(eq): eq for eq in needed}.items() if text not in known]
