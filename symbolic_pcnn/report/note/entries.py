@@ -37,7 +37,9 @@ def entry(result: Result, known: Mapping[str, Result], with_idea: bool = True) -
     if result.reason and not (is_ours and result.as_expected):
         yield Paragraph([Strong("Reason."), f" {without_folder(result.reason)}."])
     if with_idea:
-        yield from _passage("Idea.", result.idea, result)
+        # The note states the model once, where each of our ideas would recall it.
+        idea = result.idea.partition("\n\nRecall the model.")[0] if is_ours else result.idea
+        yield from _passage("Idea.", idea, result)
     for step in () if is_ours else findings.witnesses(result):
         yield from _witness(step, result)
     for label, text in findings.remarks(result):
