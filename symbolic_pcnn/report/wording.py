@@ -118,6 +118,7 @@ def advice(step: Step, result: Result) -> str:
 
 def abbreviations(owner: Step | Result) -> list[sp.Eq]:
     """The definitions that the formulas need. One that a step states anyway is left out."""
+    stated: list[sp.Basic]
     if isinstance(owner, Result):
         stated, others = [], [*owner.display, *owner.formula]
     elif owner.states:
