@@ -71,6 +71,8 @@ def _findings(run: Run, asked: Mapping[str, Result]) -> Iterator[Block]:
         yield Paragraph([Strong("This run is not as expected."), missing * bool(run.errors)])
         yield Bullets([[without_folder(problem)] for problem in run.problems])
     if headlines := findings.headlines(asked):
+        if run.problems:  # Markdown would run two lists together.
+            yield Paragraph(["The main claims stand as follows."])
         yield Bullets([[Strong(sentence), " ", *typeset(gist)] for sentence, gist, _ in headlines])
     if not run.results:
         return

@@ -28,8 +28,10 @@ def entry(result: Result, known: Mapping[str, Result], with_idea: bool = True) -
     """The paper's claims tell their witness in words. A user's show it as their script gave it."""
     is_ours = wording.is_shipped(result)
     yield Heading(3, heading(result))
-    repair = [" Repair: ", *levels.status(known[name])] if (name := result.repair) in known else []
-    yield Aside([*levels.status(result), *repair])
+    status = levels.status(result)
+    if result.repair is not None and result.repair in known:
+        status += [" Repair: ", *levels.status(known[result.repair])]
+    yield Aside(status)
     yield from _passage("Claim.", result.statement, result)
     if not is_ours or result.statement.endswith(":"):
         yield from _formulas("" if is_ours else "in symbols (not checked)", result.display)
@@ -61,8 +63,10 @@ def without_folder(message: str) -> str:
 
 
 def _passage(label: str, text: str, owner: Result) -> Iterator[Block]:
-    for number, paragraph in enumerate(filter(None, text.split("\n\n"))):
-        yield Paragraph([*([] if number else [Strong(label), " "]), *words(paragraph, owner)])
+    lead: list[Span] = [Strong(label), " "]
+    for paragraph in filter(None, text.split("\n\n")):
+        yield Paragraph([*lead, *words(paragraph, owner)])
+        lead = []
 
 
 def _witness(step: Step, owner: Result) -> Iterator[Block]:

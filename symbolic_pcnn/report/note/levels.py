@@ -33,7 +33,10 @@ _LEVELS = {
         "The statement is in words, and has no theorem in Coq. Its steps passed, but no machine "
         "has checked that they add up to it, or to its refutation.",
     ),
-    "undecided": ("not settled", "A step did not pass, or the script is at fault."),
+    "undecided": (
+        "not settled",
+        "A step did not pass, a proof is missing, or the script is at fault.",
+    ),
 }
 
 
