@@ -91,7 +91,7 @@ def _about_the_paper(asked: Mapping[str, Result], known: Mapping[str, Result]) -
     yield from _model()
     if has("theorem-3.2.6", [Verdict.REFUTED]):
         yield Heading(2, ["A counterexample to Theorem 3.2.6"])
-        yield from tent_section()
+        yield from tent_section(asked["theorem-3.2.6"])
     yield from _errata(errata.paper_statements(asked.values()), known)
     if has("theorem-3.1.3", HOLDS):
         yield Heading(2, ["A proof of Theorem 3.1.3"])

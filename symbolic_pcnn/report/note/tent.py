@@ -2,26 +2,21 @@
 
 from __future__ import annotations
 
-import runpy
-from collections.abc import Iterator, Sequence
-from itertools import product
-from typing import NamedTuple
+from collections.abc import Sequence
 
 import sympy as sp
 
 from symbolic_pcnn.algebra.circulant import Circulant
-from symbolic_pcnn.coq.library import PROOFS
 from symbolic_pcnn.functions.profile import Profile
-from symbolic_pcnn.networks.network import PeriodicCNN
-from symbolic_pcnn.prover.formulas import reals, relu
+from symbolic_pcnn.prover.states import Stage
+from symbolic_pcnn.prover.verdicts import Result
+from symbolic_pcnn.report import findings
 from symbolic_pcnn.report.note.blocks import Block, Display, Line, Math, Table, authored
 from symbolic_pcnn.report.note.formulas import formula_tex
 
-INPUT = reals("x1:4")
-
 _TARGET = r"""
 Take $d = 3$, $s = 2$, $u = e_1$ and the tent $\varphi(t) = \min(t, 1 - t)$ for $0 \le t \le 1$.
-The tent is continuous on the circle and has the Fourier coefficient $c_1 = COEFFICIENT$, and $u$
+The tent is continuous on the circle and has the Fourier coefficient $\hat\varphi(1) = COEFFICIENT$, and $u$
 is supported on the first $d - 2$ coordinates. So Theorem 3.2.6 says that every network stays at
 some distance $\varepsilon > 0$ from $f(x) = \varphi(x_1)$. Here is a network of three layers, with
 no zero tap, and its states for any $x$ in the unit cube. Form (5) ties no biases at this width.
@@ -48,35 +43,13 @@ $\Lambda = \mathbb{Z} e_1$ as Section 3.3 reads it.
 """
 
 
-class WorkedLayer(NamedTuple):
-    taps: Sequence[sp.Expr]
-    bias: Sequence[sp.Expr]
-    before: Sequence[sp.Expr]
-    """What the ReLU is applied to."""
-    state: Sequence[sp.Expr]
-
-
-def tent_network() -> PeriodicCNN:
-    """The witness that the script of Theorem 3.2.6 uses."""
-    return runpy.run_path(str(PROOFS / "_witnesses.py"))["WITNESSES"]["tent_network"]
-
-
-def worked_layers(net: PeriodicCNN) -> Iterator[WorkedLayer]:
-    """The states on the unit cube, without any ReLU that clips always or never."""
-    state = list(INPUT)
-    for taps, cells in net.layers:
-        bias = [sp.S(cells.at.get(cell, cells.fill)) for cell in range(net.width)]
-        mixed = Circulant(taps, net.width) @ state
-        before = [sp.expand(value - b) for value, b in zip(mixed, bias, strict=True)]
-        state = [_relu_on_cube(value) for value in before]
-        yield WorkedLayer([*map(sp.S, taps)], bias, before, state)
-
-
-def tent_section() -> list[Block]:
-    net = tent_network()
-    layers = list(worked_layers(net))
-    output = sum(c * h for c, h in zip(net.readout, layers[-1].state, strict=True))
-    coefficient = formula_tex(Profile("min(t, 1 - t)").coefficient(1))
+def tent_section(refuted: Result) -> list[Block]:
+    """The states are those that the run checked on the whole cube."""
+    states = next(step.states for step in refuted.steps if step.states)
+    witness = dict(findings.witnesses(refuted)[0].witness)
+    inputs = [states.start, *(stage.state for stage in states.layers)]
+    output = sum(c * h for c, h in zip(witness["c"], inputs[-1], strict=True))
+    coefficient = formula_tex(Profile(witness["phi"]).coefficient(1))
     head: list[Line] = [
         ["layer ", Math("j")],
         ["filter ", Math("w")],
@@ -87,28 +60,18 @@ def tent_section() -> list[Block]:
     ]
     return [
         *authored(_TARGET.replace("COEFFICIENT", coefficient)),
-        Table(head, [_rows(number, layer) for number, layer in enumerate(layers, 1)]),
-        *authored(_READING.replace("READOUT", formula_tex(sp.Tuple(*net.readout)))),
+        Table(head, [_rows(j, layer, inputs[j - 1]) for j, layer in enumerate(states.layers, 1)]),
+        *authored(_READING.replace("READOUT", formula_tex(witness["c"]))),
         Display(rf"g(x) = {_small(output)} = \min(x_1, 1 - x_1) = f(x)"),
         *authored(_FLAW),
     ]
 
 
-def _relu_on_cube(value: sp.Expr) -> sp.Expr:
-    """An affine function has its extremes at the corners."""
-    if value.is_polynomial(*INPUT) and sp.total_degree(value, *INPUT) <= 1:
-        corners = product((0, 1), repeat=len(INPUT))
-        extremes = [value.subs(zip(INPUT, corner, strict=True)) for corner in corners]
-        if min(extremes) >= 0:
-            return value
-        if max(extremes) <= 0:
-            return sp.S.Zero
-    return relu(value)
-
-
-def _rows(number: int, layer: WorkedLayer) -> list[list[Line]]:
+def _rows(number: int, layer: Stage, before: Sequence[sp.Expr]) -> list[list[Line]]:
+    mixed = Circulant(layer.taps, len(before)) @ list(before)
+    shifted = [sp.expand(value - b) for value, b in zip(mixed, layer.bias, strict=True)]
     rows: list[list[Line]] = []
-    for cell, values in enumerate(zip(layer.bias, layer.before, layer.state, strict=True)):
+    for cell, values in enumerate(zip(layer.bias, shifted, layer.state, strict=True)):
         first: list[Line] = [[str(number)], [Math(_small(sp.Tuple(*layer.taps)))]]
         cells: list[Line] = [[str(cell)], *([Math(_small(value))] for value in values)]
         rows.append([*([[], []] if cell else first), *cells])
