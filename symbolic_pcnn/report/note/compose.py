@@ -31,11 +31,9 @@ _BOUNDARY = ("theorem-C", "theorem-D", "theorem-B", "theorem-S")
 _MARKS = """ The verdicts are computed. The prose around them is not checked. A mark after each
 verdict says what it rests on; the counts include repairs and supporting results."""
 _DICHOTOMY = """
-There is a sharp boundary, one step from where the paper puts it. In the sup norm, networks of
+There is a sharp boundary, though not where the paper puts it. In the sup norm, networks of
 width $d$ approximate every continuous function of at most $d - 1$ linear variables (Theorem C), but
-not every function of $d$ variables (Theorem D). A function of $d - 1$ variables leaves one
-direction of the input unused, and that frees one cell to compute in. With $d$ variables no cell is
-free.
+not every function of $d$ variables (Theorem D).
 """
 
 
@@ -139,7 +137,7 @@ def _errata(statements: Sequence[Result], known: Mapping[str, Result]) -> Iterat
             [[Strong(f"{p.location}."), *typeset(f" {p.problem} {p.correction}")] for p in points]
         )
     if sound:
-        yield Heading(3, ["What needs no change"])
+        yield Heading(3, ["The other statements hold"])
         yield Bullets([_in_one_line(result) for result in sound])
 
 

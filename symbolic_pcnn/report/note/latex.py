@@ -29,7 +29,7 @@ _PREAMBLE = r"""% Written by symbolic-pcnn. Compile with pdflatex.
 \newcommand{\topic}[1]{\section[]{\raggedright\interlinepenalty=5000 #1}}
 \newcommand{\claim}[1]{\subsubsection*{\raggedright\interlinepenalty=5000 #1}\vspace{-1.5ex}}
 \newcommand{\aside}[1]{{\raggedright\footnotesize #1\par}\nopagebreak}
-\newcommand{\formulas}[2]{{\raggedright\leftskip=2em\hangindent=1em\lineskip=3pt
+\newcommand{\formulas}[2]{\nopagebreak[3]{\raggedright\leftskip=2em\hangindent=1em\lineskip=3pt
   \textit{#1}#2\par}}
 \newcommand{\codepoint}[1]{\allowbreak\mbox{\normalfont\scriptsize[U+#1]}\allowbreak}
 """

@@ -12,7 +12,7 @@ from symbolic_pcnn.report.note.blocks import Code, Span, listed
 
 # For each level: its name beside a claim, and what it means.
 _LEVELS = {
-    "coq": ("statement checked by Coq", "Coq's kernel checked the statement itself."),
+    "coq": ("statement checked by Coq", "Coq's kernel checked the statement, as written in Coq."),
     "formula": (
         "formula checked",
         "The statement is a formula, and exact arithmetic or a solver checked that formula.",

@@ -16,8 +16,9 @@ from symbolic_pcnn.report.note.formulas import formula_tex
 
 _TARGET = r"""
 Take $d = 3$, $s = 2$, $u = e_1$ and the tent $\varphi(t) = \min(t, 1 - t)$ for $0 \le t \le 1$.
-The tent is continuous on the circle and has the Fourier coefficient $\hat\varphi(1) = COEFFICIENT$, and $u$
-is supported on the first $d - 2$ coordinates. So Theorem 3.2.6 says that every network stays at
+The tent is continuous on the circle and has the Fourier coefficient
+$\hat\varphi(1) = COEFFICIENT$, and $u$ is supported on the first $d - 2$ coordinates.
+So Theorem 3.2.6 says that every network stays at
 some distance $\varepsilon > 0$ from $f(x) = \varphi(x_1)$. Here is a network of three layers, with
 no zero tap, and its states for any $x$ in the unit cube. Form (5) ties no biases at this width.
 """
