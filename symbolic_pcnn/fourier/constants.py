@@ -162,6 +162,11 @@ def floor(constant: sp.Expr) -> int:
     return hi if lo == hi or sign(constant - hi) >= 0 else lo
 
 
+def floor_of_middle(ball: arb) -> int:
+    """Of a finite ball, exactly."""
+    return int(ball_bounds(ball.mid())[0].floor())
+
+
 def point_inside(span: Span) -> fmpq:
     """A simple fraction in the middle half of the span."""
     for bits in (128, 4096, MAX_SIGN_BITS):

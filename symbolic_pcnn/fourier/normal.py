@@ -94,7 +94,7 @@ class Normalizer:
 
     def atoms_in(self, x: Normal) -> list[Atom]:
         """Those that the form still holds, at any depth."""
-        pending, seen = [x], set()
+        pending, seen = [x], set[int]()
         while pending:
             for number in {n for monomial, _ in pending.pop() for n, _ in monomial} - seen:
                 seen.add(number)

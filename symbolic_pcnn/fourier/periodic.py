@@ -10,7 +10,7 @@ from flint import acb, arb
 
 from symbolic_pcnn.enclosures.balls import ball_value
 from symbolic_pcnn.errors import UndecidedError
-from symbolic_pcnn.fourier.constants import Span
+from symbolic_pcnn.fourier.constants import Span, floor_of_middle
 from symbolic_pcnn.fourier.period import UNIT, Ends
 from symbolic_pcnn.fourier.reference import Mismatch, held
 from symbolic_pcnn.precision import precision
@@ -128,5 +128,5 @@ def _fineness(constant: Term) -> int:
             gap = abs(value - (value.mid() + 0.5).floor().mid())
             if gap > 0 and value.is_finite():
                 ratio = (abs(value) + 1) / gap
-                return int(ratio.log_base(2).min(arb(MOST_BITS)).upper().ceil().unique_fmpz())
+                return floor_of_middle(ratio.upper().log_base(2).min(arb(MOST_BITS))) + 1
     return 0

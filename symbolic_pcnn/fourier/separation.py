@@ -10,9 +10,10 @@ from flint import fmpq
 
 from symbolic_pcnn.terms.arithmetic import function, integer_power, power, product, total, where
 from symbolic_pcnn.terms.formula import PI, TRUE, Formula, call, name, rational
-from symbolic_pcnn.terms.term import ONE, ZERO, Term, number
+from symbolic_pcnn.terms.term import ONE, ZERO, Rules, Term, number
 
 MAX_PRODUCTS = 2_000
+_MAX_POWER = 400
 
 Product = dict[Hashable, Term]  # One factor of each kind. That of the kind None is constant.
 Sorter = Callable[[Term], tuple[Hashable, Term] | None]
@@ -29,7 +30,7 @@ def separated(term: Term, sort: Sorter) -> list[Product]:
 
 def term_formula(term: Term, names: Iterable[str]) -> Formula:
     """A formula whose term this is."""
-    rules = {
+    rules: Rules = {
         **{op: lambda *args, op=op: call(op, *args) for op, _, _ in term.program.steps},
         "number": rational,
         "pi": lambda: PI,
@@ -64,6 +65,8 @@ class _Separator:
         if term.op == "mul":
             return _times(*map(self.parts, term.args))
         if term.op == "pow" and term.value >= 0:
+            if term.value > _MAX_POWER:
+                raise NotSeparable
             return reduce(_times, [self.parts(x)] * term.value, [{}])
         if term.op == "pow":
             return [{kind: integer_power(f, term.value) for kind, f in self._single(x).items()}]
@@ -130,6 +133,8 @@ def _summands(term: Term) -> tuple[Term, Term]:
 
 
 def _times(xs: list[Product], ys: list[Product]) -> list[Product]:
+    if len(xs) * len(ys) > 10 * MAX_PRODUCTS:
+        raise NotSeparable
     return _collected(
         {kind: product(x.get(kind, ONE), y.get(kind, ONE)) for kind in {**x, **y}}
         for x in xs
@@ -140,7 +145,9 @@ def _times(xs: list[Product], ys: list[Product]) -> list[Product]:
 def _collected(parts: Iterable[Product]) -> list[Product]:
     sizes = defaultdict(list)
     for part in parts:
-        shape = frozenset((kind, f) for kind, f in part.items() if kind is not None)
+        shape = frozenset(
+            (kind, f) for kind, f in part.items() if kind is not None and f is not ONE
+        )
         sizes[shape].append(part.get(None, ONE))
         if len(sizes) > MAX_PRODUCTS:
             raise NotSeparable

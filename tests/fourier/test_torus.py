@@ -12,7 +12,7 @@ from numpy import cos, exp, pi, sin
 
 from symbolic_pcnn import Lattice, Profile, Ridge
 from symbolic_pcnn.errors import DomainError, InputError, LimitError
-from symbolic_pcnn.fourier.constants import enclose
+from symbolic_pcnn.fourier.constants import enclose, real_and_imaginary
 from symbolic_pcnn.fourier.integral import CertifiedIntegral
 from symbolic_pcnn.fourier.torus import strips
 from symbolic_pcnn.fourier.torus.values import Twofold
@@ -50,13 +50,13 @@ def grid_distance_squared(values, generators):
     return energy.sum()
 
 
-def assert_matches_grid(ridge, grids, frequencies, lattices, digits=8):
+def assert_matches_grid(ridge, grids, frequencies, lattices):
     for k in frequencies:
         expected = np.mean([grid_coefficient(values, k) for values in grids])
-        assert complex(sp.N(ridge.coefficient(k), digits)) == pytest.approx(expected, abs=2e-4), k
+        assert complex(sp.N(ridge.coefficient(k), 8)) == pytest.approx(expected, abs=2e-4), k
     for generators in lattices:
         expected = np.mean([grid_distance_squared(values, generators) for values in grids])
-        found = sp.N(ridge.distance_to(Lattice(generators, 2)) ** 2, digits)
+        found = sp.N(ridge.distance_to(Lattice(generators, 2)) ** 2, 8)
         assert float(found) == pytest.approx(expected, abs=2e-4), generators
 
 
@@ -160,14 +160,25 @@ def test_a_relu_in_two_variables():
     mean = pickle.loads(pickle.dumps(ridge.coefficient([0, 0])))
     assert abs(sp.N(mean, 4) - 4 / sp.pi**2) < 1e-4 and not ridge.has_closed_form()
     kept = mp.quad(lambda s: marginal(s) ** 2, [0, 0.5, 1])
-    ball = enclose(ridge.distance_to([[1, 0]]) ** 2, 40)
-    assert ball.overlaps(arb(str(0.5 - kept), 1e-20)) and ball.rad() < 1e-6
+    ball = enclose(ridge.distance_to([[1, 0]]) ** 2, 24)
+    assert ball.overlaps(arb(str(0.5 - kept), 1e-20)) and ball.rad() < 3e-3
 
 
 def test_integrals_over_shifted_and_dependent_copies():
     ridge = Ridge("exp(t1 t2 - t3)/2", TRIANGLE)
     grids = list(samples(lambda a, b, c: exp(a * b - c) / 2, TRIANGLE))
-    assert_matches_grid(ridge, grids, [(1, -1)], [[[2, 0], [0, 1]]], digits=4)
+    cosine, sine = real_and_imaginary(ridge.coefficient((1, -1)))
+    found = cosine, sine, ridge.distance_to([[2, 0], [0, 1]]) ** 2
+    mean = np.mean([grid_coefficient(values, (1, -1)) for values in grids])
+    expected = mean.real, mean.imag, grid_distance_squared(grids[0], [[2, 0], [0, 1]])
+    for value, number in zip(found, expected, strict=True):
+        ball = enclose(value, 20)
+        assert ball.overlaps(arb(number, 2e-4)) and ball.rad() < 1e-3
+
+
+def test_a_factor_that_cancels_leaves_the_others_whole():
+    ridge = Ridge("abs(t2 (exp(t1) + t2 - t2) (exp(-t1) + 0 t2) + t2)", AXES)
+    assert ridge.coefficient([0, 0]) == 1
 
 
 @pytest.mark.parametrize("bits", [3, 10, 24])

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Hashable, Mapping
 from typing import Any, NamedTuple
 
-from flint import acb, arb, fmpq
+from flint import acb, arb
 
 from symbolic_pcnn.enclosures.balls import ball_value
+from symbolic_pcnn.fourier.constants import floor_of_middle
 from symbolic_pcnn.fourier.holomorphic import holomorphic_value
 from symbolic_pcnn.fourier.normal import Normalizer, monic
 from symbolic_pcnn.fourier.signs import rebuilt
@@ -68,11 +69,11 @@ class Box:
             other = -x if term.op == "abs" else term.args[1]
             return term if sign is None else other if sign < 0 else x
         if term.op == "floor" and (values := ball_value(x, self._s, self._z)).is_finite():
-            top = values.upper().floor().upper().unique_fmpz()
+            top = floor_of_middle(values.upper())
             for n in (top - k for k in range(_MAX_LEVELS)):
-                if (sign := self._sign(x - fmpq(n))) != -1:
+                if (sign := self._sign(x - n)) != -1:
                     return term if sign is None else number(n)
-            self._doubt(x - fmpq(values.mid().floor().mid().unique_fmpz()))
+            self._doubt(x - floor_of_middle(values))
         return ZERO if x is ZERO and term.op in ("power", "xlogx") else term
 
     def _sign(self, test: Term) -> int | None:

@@ -50,7 +50,7 @@ def frequency_generators(term: Term, count: int) -> list[Vector]:
     """
     forms = Normalizer()
     angles = [forms.times(forms.pi, forms.variable(i))[0][0] for i in range(count)]
-    found, seen, pending = set(), set(), [forms.of(term)]
+    found, seen, pending = set(), set[int](), [forms.of(term)]
     while pending:
         for atom_number in {n for monomial, _ in pending.pop() for n, _ in monomial} - seen:
             seen.add(atom_number)
@@ -97,7 +97,7 @@ class Shifts:
     def __init__(self, vectors: Sequence[Vector], dimension: int) -> None:
         rank = len(vectors)
         columns = fmpz_mat(dimension, rank, [n[i] for i in range(dimension) for n in vectors])
-        hermite, change = columns.hnf(transform=True)
+        hermite, change = columns.hnf(True)
         self.basis = [tuple(map(int, row)) for row in change.tolist()]  # Of Zʳ.
         self.free = self.basis[rank:]
         self._triangle = [list(row) for row in hermite.tolist()[:rank]]

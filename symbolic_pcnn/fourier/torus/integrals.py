@@ -11,7 +11,7 @@ from sympy.core.evalf import evalf_table
 
 from symbolic_pcnn.enclosures.balls import ball_value
 from symbolic_pcnn.errors import UndecidedError
-from symbolic_pcnn.fourier.constants import GUARD_BITS
+from symbolic_pcnn.fourier.constants import GUARD_BITS, floor_of_middle
 from symbolic_pcnn.fourier.integral import CertifiedIntegral
 from symbolic_pcnn.fourier.periodic import Written
 from symbolic_pcnn.fourier.torus.strips import MAX_BOXES, SquareIntegral
@@ -44,7 +44,7 @@ class DoubleIntegral(CertifiedIntegral):
         if not size.is_finite():
             raise UndecidedError("Arb found no bound for the profile on the square")
         # A small value needs a finer absolute error. One that may be zero gets a bound.
-        lost = int(-size.log_base(2).lower().floor().unique_fmpz()) if size > 0 else 0
+        lost = -floor_of_middle(size.lower().log_base(2)) if size > 0 else 0
         wanted = bits - GUARD_BITS + max(lost, 0)
         value = integral.enclosure(next((n for n in _LEVELS if n >= wanted), _LEVELS[-1]))
         return value.imag.neg(exact=True) if kind == SINE else value.real

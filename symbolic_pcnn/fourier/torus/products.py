@@ -198,7 +198,7 @@ def _coefficient(factors: Sequence[Factor], k: Vector) -> Twofold:
                 for n, value in _spectrum([factor], (0,) * len(k)).items()
             )
     # Short columns mean that the lines cross the cube's walls and the breakpoints few times.
-    columns, change = rows.transpose().lll(transform=True)
+    columns, change = rows.transpose().lll(True)
     pieces = []
     for factor, slopes in zip(factors, columns.transpose().tolist(), strict=True):
         if (confirmed := factor.series.confirmed) is None:

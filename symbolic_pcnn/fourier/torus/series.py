@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property, lru_cache
 from operator import itemgetter
+from typing import Any
 
 import sympy as sp
 from flint import fmpq
@@ -171,7 +172,7 @@ class TorusSeries:
         step = Shifts([n], self._count).basis[0]  # With n·step = 1.
         return n, groups.periodic_along(term, [affine([entry]) for entry in step])
 
-    def _placed(self, n: Vector | None, term: Term) -> Factor:
+    def _placed(self, n: Any, term: Term) -> Factor:
         vector = groups.combined(n or (0,) * self._count, self.directions)
         return Factor(term if any(vector) else arithmetic.substitute(term, [ZERO]), vector)
 
@@ -213,7 +214,8 @@ class TorusSeries:
             return self.norm_squared - self.coefficient(zero) ** 2
         # Shifts that fix the function's own frequencies change nothing, so one of each class does.
         own = [self._coordinates(k) for k in basis_of(self.lattice)]
-        shifts, classes = Shifts([self._coordinates(k) for k in kept], 2), {}
+        shifts = Shifts([self._coordinates(k) for k in kept], 2)
+        classes: dict[Hashable, tuple[fmpq, ...]] = {}
         if shifts.count > MAX_PLANE_SHIFTS**3:
             raise _too_many(shifts.count)
         for h in shifts.points():
