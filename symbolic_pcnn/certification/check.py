@@ -63,7 +63,8 @@ def proved_bound(proof: Proof, tolerance: fmpq | None = None) -> fmpq:
     sampled = witness.sampled_points(proof.target, proof.claim.network)
     try:
         # In several variables a reading that cannot succeed is slow to give up, so look first.
-        if len(proof.target.forms) > 1 and is_refuted(proof, islice(sampled, 2)):
+        is_unseen = len(proof.target.forms) > 1 and not proof.at_point
+        if is_unseen and is_refuted(proof, islice(sampled, 2)):
             raise UndecidedError("a point is past the bound")
         try:
             return proof.error_bound()

@@ -99,7 +99,7 @@ def root_mean_square(error: ErrorNorms, progress: Progress) -> Enclosure:
     claim, share = error.certificate.claim, to_fmpq(error.tolerance)
     if not claim.bound:
         return error.sup
-    bits = 48 + (1 / (claim.bound * share)).ceil().bit_length()
+    bits = 24 + (1 / (min(1, claim.bound) * share)).ceil().bit_length()
     with precision(2 * bits + 64):
         proof = Proof(claim, progress)
         try:
@@ -119,7 +119,7 @@ def _enclose(claim: ErrorClaim, share: fmpq, progress: Progress) -> tuple[Proof,
     """Claims a little more than the worst error seen, until no point refutes that."""
     proof = Proof(claim, progress)
     proof.target.require_defined()
-    for x in islice(witness.sampled_points(proof.target, claim.network), 3):
+    for x in islice(witness.sampled_points(proof.target, claim.network), 3 if proof.is_deep else 1):
         proof.look_at(x)
     for _ in range(MAX_ATTEMPTS):
         bound = _decimal(proof.at_point * (1 + _AIM * share), share, up=True)

@@ -42,6 +42,7 @@ class Proof:
         self.upper: End = INFINITY
         self.point: Sequence[fmpq] = [lo for lo, _ in claim.box]
         self.places: list[Sequence[fmpq]] = []
+        self.is_deep = len(claim.network.layers) > _DEEP
         self.is_cut = False  # Whether regions have been tried.
         self.needs_regions = True  # Unless a reading has followed the network as well as they can.
         ends = (end for side in self.target.sides for end in side)
@@ -158,8 +159,7 @@ class Proof:
         return upper
 
     def _require_room(self, slack: fmpq) -> None:
-        is_deep = len(self.claim.network.layers) > _DEEP
-        if is_deep and slack * 1000 <= self.claim.bound:
+        if self.is_deep and slack * 1000 <= self.claim.bound:
             self.needs_regions = False
         if slack > self.claim.bound:
             raise UndecidedError(

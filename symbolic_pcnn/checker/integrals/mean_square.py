@@ -1,8 +1,8 @@
 """Encloses the root mean square of `network - target` over the box.
 
 On each part of a linear region the error is a polynomial, to within some slack. The polynomial's
-square is integrated exactly, and the triangle inequality accounts for the slack. Parts are cut
-until that is small enough.
+square is integrated exactly, and the triangle inequality accounts for the slack. The part that
+adds most slack gets a higher degree, or else is cut, until the sum is small enough.
 """
 
 from __future__ import annotations
@@ -10,15 +10,19 @@ from __future__ import annotations
 import heapq
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cache
+from itertools import accumulate
 from math import factorial, prod
+from operator import mul
+from typing import Any
 
 from flint import arb, fmpq, fmpq_mpoly_ctx, fmpz_mpoly_ctx
 
 from symbolic_pcnn.checker.integrals.pieces import Piece, simplices
-from symbolic_pcnn.checker.integrals.taylor_model import DEGREES, Polynomial, branch, taylor_model
+from symbolic_pcnn.checker.integrals.taylor_model import Polynomial, branch, taylor_model
 from symbolic_pcnn.checker.regions.polytope import Polytope, Row
 from symbolic_pcnn.checker.regions.relaxation import Relaxation, UnboundedError
+from symbolic_pcnn.enclosures.cells import split_point
 from symbolic_pcnn.enclosures.intervals import Interval, round_down, round_up
 from symbolic_pcnn.enclosures.search import Progress
 from symbolic_pcnn.errors import UndecidedError
@@ -28,7 +32,7 @@ from symbolic_pcnn.terms.term import Term
 class MeanSquare:
     """The error is nowhere above `sup`, and the network is within `slack` of its pieces.
 
-    `bounds` always holds the root mean square. Numbers are rounded to multiples of 2^-bits.
+    `bounds` always holds the root mean square. Values are rounded to 2^-bits, volumes to 4^-bits.
     """
 
     def __init__(self, term: Term, t: Sequence[Row], sup: fmpq, slack: fmpq, bits: int) -> None:
@@ -38,25 +42,34 @@ class MeanSquare:
     def refine(self, pieces: Iterable[Piece], tolerance: fmpq, progress: Progress) -> None:
         """Until the upper bound is within that share of the lower. Raises past the budget."""
 
-        def part_of(polytope: Polytope, output: Row) -> _Part:
+        def part_of(polytope: Polytope, output: Row, degree: int) -> _Part:
             progress("integrating over regions", polytope.budget.spent, polytope.budget.limit)
-            return _Part(self, polytope, output)
+            return _Part(self, polytope, output, degree)
 
-        parts = sorted(part_of(*piece) for piece in pieces)
-        loss, aim = sum(part.loss for part in parts), self.sup * tolerance / 2
+        parts = sorted(part_of(*piece, 1) for piece in pieces)
+        loss, aim = sum(part.loss for part in parts), self.sup * min(1, 10 * tolerance)
+        # Fine tolerances pay for higher degrees, and so do few variables.
+        degree = max(3, 8 - 2 * len(self.t)) + (1 / tolerance).ceil().bit_length() // 12
         while True:
             while loss > aim**2:
                 worst = heapq.heappop(parts)
-                if worst.cut is None:
-                    raise UndecidedError("the target is too rough")
-                for half in worst.polytope.cut(worst.cut):
-                    heapq.heappush(parts, part := part_of(half, worst.output))
-                    loss += part.loss
                 loss -= worst.loss
+                if worst.degree < degree and not worst.is_kinked:
+                    smaller = [worst.with_degree(degree)]
+                elif worst.cut is not None:
+                    halves = worst.polytope.cut(worst.cut)
+                    smaller = [part_of(half, worst.output, worst.degree) for half in halves]
+                else:
+                    raise UndecidedError("the target is too rough")
+                for part in smaller:
+                    heapq.heappush(parts, part)
+                    loss += part.loss
             lo, hi = self.bounds = self._enclosure(parts, progress)
             if hi <= lo * (1 + tolerance):
                 return
-            aim = min(round_down(arb(loss).sqrt()) * 3 / 4, (lo + hi) * tolerance / 5)
+            # Until the size is roughly known, small steps are cheap and overshooting is not.
+            aim = (lo + hi) * tolerance / 5 if hi < 3 * lo else hi / 8
+            aim = min(aim, round_down(arb(loss).sqrt()) * 3 / 4)
             if not aim:
                 raise UndecidedError("the error is too near 0")
 
@@ -64,7 +77,7 @@ class MeanSquare:
         squares = arb(0)
         for done, part in enumerate(parts):
             progress("summing over regions", done, len(parts))
-            squares += part.integral
+            squares += part.integral()
         size = squares.nonnegative_part().sqrt()
         slack = arb(sum(part.loss for part in parts)).sqrt() + self.slack
         # Volumes were rounded down. On what that left out, only `sup` is known.
@@ -76,66 +89,85 @@ class MeanSquare:
 class _Part:
     """On the polytope, the error is within `slack` of `y[0] - polynomial(y[1], y[2], ...)`."""
 
-    def __init__(self, whole: MeanSquare, polytope: Polytope, output: Row) -> None:
-        self.polytope, self.output, self._bits = polytope, output, whole.bits
+    def __init__(self, whole: MeanSquare, polytope: Polytope, output: Row, degree: int) -> None:
+        self._whole, self._bits, self.polytope, self.output = whole, whole.bits, polytope, output
+        self._simplices = [((a << 2 * self._bits) // b, at) for (a, b), at in simplices(polytope)]
+        self.share = fmpq(sum(weight for weight, _ in self._simplices), 4**self._bits)
+        self.with_degree(degree)
+
+    def with_degree(self, degree: int) -> _Part:
+        whole, polytope, self.degree = self._whole, self.polytope, degree
         self._y, self._polynomial = [Row([])], Polynomial()
+        self._square: arb | None = None
         self.slack, cuts = whole.sup + whole.slack, list[Row]()
         local = Relaxation(polytope, whole.t, {}, is_exact=False)
+        self.is_kinked = False
         with suppress(UnboundedError):
-            self._model(branch(whole.term, local, cuts), local)
+            term = branch(whole.term, local, cuts)
+            self.is_kinked = bool(cuts)
+            self._model(term, local, cuts)
         cuts.append(local.widest_variable())
         self.cut = next((row for row in cuts if len(polytope.signs(row)) > 1), None)
         # The y are rounded at the vertices. No monomial on [-1, 1] is steeper than its degree.
         steepness = sum(abs(c) * sum(powers) for powers, c in self._polynomial.items())
         self.slack += fmpq(1, 2**self._bits) * (1 + steepness)
-        self._simplices = [(self._fixed(share), at) for share, at in simplices(polytope)]
-        self.share = fmpq(sum(weight for weight, _ in self._simplices), 2**self._bits)
         self.loss = self.share * round_up(arb(self.slack)) ** 2
+        return self
 
     def __lt__(self, other: _Part) -> bool:
         return bool(self.loss > other.loss)
 
-    def _model(self, term: Term, local: Relaxation) -> None:
+    def _model(self, term: Term, local: Relaxation, cuts: list[Row]) -> None:
         """The better of a plane and a Taylor polynomial, if either is better than nothing."""
         target, sides = local.target(term), list(map(local.span, local.t))
         if local.noise(target) < self.slack:
             self._y, self.slack = [self.output - local.affine(target)], local.noise(target)
-        if self.slack and len(sides) in DEGREES and all(lo < hi for lo, hi in sides):
-            self.polytope.budget.spend(len(term.program.steps) * 4 ** (len(sides) + 1))
-            if (model := taylor_model(term, sides)) and model[1] < self.slack:
-                pairs = zip(local.t, sides, strict=True)
-                self._y = [self.output, *((2 * t - lo - hi) / (hi - lo) for t, (lo, hi) in pairs)]
-                self._polynomial, self.slack = model
+        if not self.slack or self.degree == 1 or any(lo == hi for lo, hi in sides):
+            return
+        model = taylor_model(term, sides, self.degree, self.polytope.budget)
+        if model and sum(remainders := model[1]) < self.slack:
+            y = [(2 * t - lo - hi) / (hi - lo) for t, (lo, hi) in zip(local.t, sides, strict=True)]
+            self._y, self._polynomial, self.slack = [self.output, *y], model[0], sum(remainders)
+            axis = remainders.index(max(remainders))
+            cuts.append(local.t[axis] - split_point(*sides[axis], 3))
 
-    @cached_property
     def integral(self) -> arb:
-        """Of the square of `y[0] - polynomial`.
+        """Of the square of `y[0] - polynomial`."""
+        if self._square is not None:
+            return self._square
+        ring = fmpq_mpoly_ctx.get(("y", len(self._y)))
+        y, p = ring.gen(0), ring.from_dict({(0, *a): c for a, c in self._polynomial.items()})
+        columns = [self.polytope.rounded_values(row, self._bits) for row in self._y]
+        # The highest degrees are in p alone, where one variable less saves most of the work.
+        without_y = [[0] * len(columns[0]), *columns[1:]]
+        self._square = self._integral(y * (y - 2 * p), columns) + self._integral(p * p, without_y)
+        return self._square
 
-        On a simplex, the mean of the monomial y^a is `a! n! / (|a| + n)!` times the coefficient of
-        z^a in the product of `1 / (1 - z . y)` over the vertices.
+    def _integral(self, polynomial: Any, columns: list[list[int]]) -> arb:
+        """On a simplex, the mean of the monomial y^a is `a! n! / (|a| + n)!` times the coefficient
+        of z^a in the product, over the vertices, of `1 / (1 - z . y)`.
         """
-        names, n = ("z", len(self._y)), self.polytope.dimension
-        ring, z = fmpq_mpoly_ctx.get(names), fmpz_mpoly_ctx.get(names).gens()
-        polynomial = ring.from_dict({(0, *powers): c for powers, c in self._polynomial.items()})
-        square = (ring.gen(0) - polynomial) ** 2
-        columns = [map(self._fixed, self.polytope.values(y)) for y in self._y]
-        forms = [sum(map(prod, zip(z, y, strict=True))) for y in zip(*columns, strict=True)]
-        moments = [0 * z[0]] * (square.total_degree() + 1)  # One for each degree.
-        for weight, corners in self._simplices:
-            series = [weight + 0 * z[0], *[0 * z[0]] * (len(moments) - 1)]
-            for form in (forms[i] for i in corners):
-                for degree in range(1, len(series)):
-                    series[degree] += form * series[degree - 1]
-            moments = [a + b for a, b in zip(moments, series, strict=True)]
-            self.polytope.budget.spend(
-                len(corners) * (3 * len(series) + len(series[-1]) * len(z) // 8)
-            )
+        n, z = self.polytope.dimension, fmpz_mpoly_ctx.get(("z", len(columns))).gens()
+        forms = [sum(map(mul, z, y)) for y in zip(*columns, strict=True)]
+        zeros = [0 * z[0]] * max(0, polynomial.total_degree())
+
+        @cache
+        def series(*corners: int) -> list[Any]:
+            """That product, as one homogeneous polynomial for each degree."""
+            if not corners:
+                return [z[0] ** 0, *zeros]
+            form = forms[corners[-1]]
+            found = list(accumulate(series(*corners[:-1]), lambda last, own: own + form * last))
+            self.polytope.budget.spend(len(found) * (4 + len(found[-1]) // 4))
+            return found
+
+        moments = [0 * z[0], *zeros]
+        for weight, corners in self._simplices if polynomial else ():
+            moments = [a + weight * b for a, b in zip(moments, series(*corners), strict=True)]
+        series.cache_clear()  # It refers to itself, so it would outlive this call.
         total = arb(0)
-        for powers, c in square.terms():
+        for powers, c in polynomial.terms():
             degree = int(sum(powers))
             top = moments[degree][powers] * prod(map(factorial, powers)) * factorial(n)
-            total += arb(top) * c / (factorial(degree + n) << self._bits * (degree + 1))
+            total += arb(top) * c / (factorial(degree + n) << self._bits * (degree + 2))
         return total
-
-    def _fixed(self, value: fmpq) -> int:
-        return int((value.p << self._bits) // value.q)

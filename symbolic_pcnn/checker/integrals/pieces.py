@@ -7,7 +7,7 @@ from functools import reduce
 from math import factorial, prod
 from operator import or_
 
-from flint import fmpq, fmpz_mat
+from flint import fmpz_mat
 
 from symbolic_pcnn.checker.network import RationalNetwork
 from symbolic_pcnn.checker.regions.polytope import Polytope, Row
@@ -17,7 +17,8 @@ from symbolic_pcnn.enclosures.distance import LinePiece
 MAX_INTEGRAL_WORK = 100_000_000
 
 Piece = tuple[Polytope, Row]  # The network equals the row on the polytope.
-Simplex = tuple[fmpq, list[int]]  # Its share of the cube's volume, and its vertices' positions.
+# Its share of the cube's volume, as a quotient not worth reducing, and its vertices' positions.
+Simplex = tuple[tuple[int, int], tuple[int, ...]]
 
 
 def linear_regions(network: RationalNetwork, cube: Polytope, x: Sequence[Row]) -> Iterator[Piece]:
@@ -52,18 +53,18 @@ def simplices(polytope: Polytope) -> Iterator[Simplex]:
     """A face is covered by the cones from its first vertex over the facets that miss it."""
     vertices, n = polytope.vertices, polytope.dimension
 
-    def cones(face: list[int]) -> Iterator[list[int]]:
+    def cones(face: list[int]) -> Iterator[tuple[int, ...]]:
         if len(face) == 1:
-            yield face
+            yield (face[0],)
         facets = reduce(or_, (vertices[i].facets for i in face)) & ~vertices[face[0]].facets
         while facet := facets & -facets:
             facets -= facet
             for base in cones([i for i in face if vertices[i].facets & facet]):
-                yield [face[0], *base]
+                yield face[0], *base
 
     for corners in cones(list(range(len(vertices)))):
         points = [vertices[i].exact for i in corners]
         scale = prod(point[0] for point in points) * factorial(n) << n
         polytope.budget.spend(4 * n * n + scale.bit_length() // 16)
         if size := abs(fmpz_mat(points).det()):
-            yield fmpq(size, scale), corners
+            yield (int(size), scale), corners

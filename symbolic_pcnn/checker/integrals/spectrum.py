@@ -63,7 +63,8 @@ def _over_region(phases: list[fmpq], heights: list[fmpq], found: list[Simplex]) 
         return (difference(*at[1:]) - difference(*at[:-1])) / gap(at[0], at[-1])
 
     total = acb(0)
-    for share, corners in found:
+    for (size, scale), corners in found:
         at = [ranks[i] for i in corners]
-        total += sum(values[i] * difference(*sorted([*at, ranks[i]])) for i in corners) * share
+        mean = sum(values[i] * difference(*sorted([*at, ranks[i]])) for i in corners)
+        total += mean * size / scale
     return total

@@ -96,6 +96,11 @@ class Polytope:
         pairs, scale = zip(self._scaled_values(row), self.vertices, strict=True), row.denom()
         return [fmpq(value, vertex.exact[0] * scale) for value, vertex in pairs]
 
+    def rounded_values(self, row: Row, bits: int) -> list[int]:
+        """The values times 2^bits, rounded down."""
+        pairs, scale = zip(self._scaled_values(row), self.vertices, strict=True), int(row.denom())
+        return [(value << bits) // (vertex.exact[0] * scale) for value, vertex in pairs]
+
     def signs(self, row: Row) -> set[int]:
         """Which of -1 and 1 the row's sign is somewhere."""
         lo, hi = self.rough_span(row)

@@ -1,0 +1,187 @@
+"""`measure`, the L² norm and a network's coefficients, against closed forms and grids."""
+
+import json
+import pickle
+import random
+from itertools import product
+
+import numpy as np
+import pytest
+import sympy as sp
+from flint import arb, fmpq
+
+from symbolic_pcnn import Certificate, PeriodicCNN, Profile, Ridge, build, check, measure
+from symbolic_pcnn.checker.integrals.mean_square import MeanSquare
+from symbolic_pcnn.checker.integrals.taylor_model import taylor_model
+from symbolic_pcnn.checker.regions.polytope import Budget, Polytope, Row
+from symbolic_pcnn.enclosures.balls import ball_value
+from symbolic_pcnn.enclosures.intervals import Interval
+from symbolic_pcnn.enclosures.search import no_progress
+from symbolic_pcnn.errors import InputError, UndecidedError
+from symbolic_pcnn.exact import to_fmpq as q
+from symbolic_pcnn.precision import precision
+
+R = sp.Rational
+ZERO = PeriodicCNN([([1], 0)], [0, 0, 0])
+KINKS = PeriodicCNN([([1], "1/3")], [1, -1, 0])
+TENT = PeriodicCNN(
+    [([2, 1, 1], 0), (["3/4", "-1/4", "-1/4"], [0, 1, 1]), ([1, 1, 1], [0, "1/2", 1])], [1, -2, 0]
+)
+
+
+def holds(enclosure, value, tolerance="1/100"):
+    return enclosure.lower <= value <= enclosure.upper <= enclosure.lower * (1 + R(tolerance))
+
+
+@pytest.mark.parametrize(
+    ("network", "target", "sup", "mean_square"),
+    [
+        (KINKS, "x1 - x2", R(1, 3), R(2, 108)),
+        (KINKS, "max(x1, 1/3) - max(x2, 1/3)", 0, 0),
+        (TENT, Ridge("min(t, 1 - t)", [1, 0, 0]), 0, 0),
+        (TENT, "1/4", R(1, 4), R(1, 48)),
+        (ZERO, "x1 x2 x3", 1, R(1, 27)),
+        (ZERO, Ridge("sin(pi t)", [1, 2, 1]), 1, R(1, 2)),
+        (ZERO, "sqrt(x1^2 + x3^2)", sp.sqrt(2), R(2, 3)),
+        (ZERO, "exp(x1 - x2)", sp.E, sp.sinh(1) ** 2),
+        (ZERO, "floor(3 x2)", 3, R(5, 3)),
+        (ZERO, "Piecewise((x3, x1 < x2), (1/2, True))", 1, R(7, 24)),
+    ],
+    ids=str,
+)
+def test_both_norms_hold_their_closed_forms(network, target, sup, mean_square):
+    error = measure(network, target)
+    assert holds(error.sup, sup)
+    assert holds(error.l2, sp.sqrt(mean_square))
+    assert error.certificate.error_bound == error.sup.upper
+    assert check(Certificate.from_json(error.certificate.to_json())).verdict == "certified"
+    values = dict(zip(sp.symbols("x1:4", real=True), error.point, strict=True))
+    there = error.certificate.target.as_expr().subs(values) - network(error.point)
+    assert abs(there) >= error.sup.lower
+
+
+def test_a_tolerance_of_the_users_on_a_box_with_a_flat_side():
+    error = measure(ZERO, "sin(x1 + x2)", [(0, 3), (1, 1), (-1, 5)], "1e-7%")
+    assert holds(error.sup, 1, "1e-9")
+    assert holds(error.l2, sp.sqrt(R(1, 2) + (sp.sin(2) - sp.sin(8)) / 12), "1e-9")
+    assert pickle.loads(pickle.dumps(error)) == error
+
+
+def grid(d, side):
+    return np.array(list(product((np.arange(side) + 0.5) / side, repeat=d)))
+
+
+@pytest.mark.parametrize(("d", "side"), [(2, 300), (3, 50), (4, 20)])
+def test_random_networks_agree_with_the_midpoint_rule(d, side):
+    source, x = random.Random(d), grid(d, side)
+    layers = [
+        ([1, source.uniform(-1, 1), source.uniform(-1, 1)], [source.random() / 3 for _ in range(d)])
+        for _ in range(2)
+    ]
+    network = PeriodicCNN(layers, [source.uniform(-1, 1) for _ in range(d)])
+    y, k = network.evaluate_batch(x), [1, -1, 0, 1][:d]
+    errors, error = y - np.cos(x[:, 0] * x[:, -1]), measure(network, f"cos(x1 x{d})")
+    assert abs(errors).max() <= error.sup.upper
+    assert error.l2.lower * 0.998 <= np.sqrt(np.mean(errors**2)) <= error.l2.upper * 1.002
+    for frequency in (k, [0] * d):
+        sampled = np.mean(y * np.exp(-2j * np.pi * (x @ frequency)))
+        assert complex(network.coefficient(frequency)) == pytest.approx(sampled, rel=0.03)
+
+
+def test_a_built_network_of_any_width():
+    certificate = build(Ridge("t^2", [1, *[0] * 19]), tolerance="1e-4")
+    error = measure(certificate.network, certificate.target, tolerance="1e-4")
+    x = np.zeros((20_000, 20))
+    x[:, :1] = grid(1, 20_000)
+    errors = certificate.network.evaluate_batch(x) - x[:, 0] ** 2
+    assert abs(errors).max() <= error.sup.upper <= error.sup.lower * R(10_001, 10_000)
+    assert float(error.l2.lower) == pytest.approx(np.sqrt(np.mean(errors**2)), rel=1e-3)
+
+
+@pytest.mark.parametrize("formula", ["exp(3t)", "exp(t1 + 2 t2)", "1/(4 - t1 - t2 t3)", "t1^7 t2"])
+def test_a_taylor_model_holds_at_the_corners(formula):
+    profile = Profile(formula)
+    with precision(128):
+        sides = [Interval(fmpq(0), fmpq(1, 2))] * len(profile.names)
+        polynomial, parts = taylor_model(profile.term, sides, 4, Budget(10**9))
+        for y in product((-1, 1), repeat=len(sides)):
+            value = sum(c * int(np.prod(np.power(y, powers))) for powers, c in polynomial.items())
+            assert abs(ball_value(profile.term, *(arb(a + 1) / 4 for a in y)) - value) <= sum(parts)
+
+
+def test_a_taylor_model_pays_for_its_rounded_coefficients():
+    with precision(20):
+        polynomial, parts = taylor_model(
+            Profile("t/3").term, [Interval(fmpq(0), fmpq(2))], 2, Budget(10**9)
+        )
+    assert abs(sum(polynomial.values()) - fmpq(2, 3)) <= sum(parts)
+
+
+@pytest.mark.parametrize(
+    ("formula", "output", "sup", "slack", "bits", "true"),
+    [
+        pytest.param("0", "1/2", 1, "1/10", 60, "0.6", id="the network's slack, upward"),
+        pytest.param("0", "1/2", 1, "1/10", 60, "0.4", id="the network's slack, downward"),
+        pytest.param("0", "255/512", 1, 0, 8, "255/512", id="rounded values"),
+        pytest.param("|t^2 - 1/2|", 0, "1/2", 0, 60, "0.3415650255", id="the target's slack"),
+        pytest.param("400 t^2", 0, 400, 0, 10, "178.8854382", id="rounded variables"),
+        pytest.param("0", 100, 100, 0, 4, 100, id="rounded volumes"),
+    ],
+)
+def test_each_term_of_the_mean_square(formula, output, sup, slack, bits, true):
+    cube, t = Polytope.cube(1, Budget(10**9)), Row([0, 1])
+    thirds = cube.cut(3 * t - 1) if output == 100 else [cube]
+    mean = MeanSquare(Profile(formula).term, [t], q(sup), q(slack), bits)
+    with precision(128):
+        mean.refine([(part, Row([q(output)])) for part in thirds], fmpq(2), no_progress)
+    assert mean.bounds.lo <= q(true) <= mean.bounds.hi
+
+
+def test_a_coefficient_is_a_number_with_bounds():
+    c, exact = TENT.coefficient([3, 0, 0]), -1 / (9 * sp.pi**2)
+    assert c.real.lower < exact < c.real.upper < c.real.lower + R(1, 10**18)
+    assert c.imag.lower <= 0 <= c.imag.upper
+    assert c.modulus.lower < -exact < c.modulus.upper
+    assert abs(sp.N(c, 60) - exact) < 1e-60
+    assert sp.N(abs(2 * c) + 1) == pytest.approx(float(1 - 2 * exact))
+    assert pickle.loads(pickle.dumps(c)) == c != KINKS.coefficient([3, 0, 0])
+    nothing = TENT.coefficient("1,1,0")
+    assert nothing.modulus.lower == sp.N(nothing) == 0
+    assert nothing.modulus.upper < 1e-60
+
+
+def test_bad_input_is_named():
+    for call, words in [
+        (lambda: measure(KINKS, "sin(t)"), "without a direction"),
+        (lambda: measure(KINKS, "x4"), "x1 to x3"),
+        (lambda: measure(KINKS, "log(x1)"), "undefined"),
+        (lambda: measure(KINKS, "x1", tolerance=0), "tolerance"),
+        (lambda: measure("net.json", "x1"), "PeriodicCNN"),
+        (lambda: KINKS.coefficient([1, "1/2", 0]), "3 integers"),
+    ]:
+        with pytest.raises(InputError, match=words):
+            call()
+
+
+def test_past_the_budget_the_message_has_the_bounds(monkeypatch):
+    error = measure(KINKS, "sin(9 x1 x2)")
+    monkeypatch.setattr("symbolic_pcnn.certification.measure.MAX_INTEGRAL_WORK", 5_000)
+    monkeypatch.setattr("symbolic_pcnn.checker.regions.largest_error.MAX_REGION_WORK", 3_000)
+    for call in (lambda: error.l2, lambda: measure(KINKS, "sin(9 x1 x2)")):
+        with pytest.raises(UndecidedError, match=r"at least .* and at most .* budget"):
+            call()
+
+
+def test_command(pcnn, tmp_path):
+    weights, saved, plot = (tmp_path / name for name in ("net.npz", "net.json", "error.png"))
+    np.savez(weights, taps=[[1.0, 0, 0]], biases=[0.25], readout=[1.0, -1, 0])
+    options = "--direction", "1,-1,0", "--box", "-1,1", "-o", saved, "--plot", plot
+    run = pcnn("measure", weights, "t", *options, "--l2", "--json")
+    data = json.loads(run.stdout)
+    assert R(data["sup"]["lower"]) == R(5, 4) > R(data["l2"]["upper"]) > 0
+    assert plot.read_bytes().startswith(b"\x89PNG")
+    assert pcnn("check", saved).exit_code == 0
+    assert "at least 1.25, at most" in pcnn("measure", saved).stdout  # Its own target and box.
+    assert "at least 0.75, at most" in pcnn("measure", saved, "0").stdout
+    for arguments in ([weights], [saved, "-o", saved], [saved, "t"], [saved, "--tol", "0"]):
+        assert pcnn("measure", *arguments).exit_code == 2
