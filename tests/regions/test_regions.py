@@ -135,6 +135,13 @@ def test_a_relu_is_covered_at_both_ends_and_at_its_kink(bounds):
         assert abs(max(0, at(x[0], [u])) - at(row, [u])) <= local.noise(row)
 
 
+def test_a_jump_at_the_very_end_of_a_range_is_covered():
+    cube, x = Polytope.of_box([(q(0), q(1))], Budget(10**9))
+    local = Relaxation(cube, x, {}, is_exact=False)
+    row = local.target(Ridge("Piecewise((0, t < 1), (5, True))", [1, 0]).term)
+    assert abs(5 - at(row, [1])) <= local.noise(row)
+
+
 def bound_reached(profile, directions, network, goal, box=None):
     claim = Certificate(Ridge(profile, directions), box, goal, network).claim
     target = Proof(claim).target
