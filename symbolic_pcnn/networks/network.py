@@ -44,6 +44,7 @@ if TYPE_CHECKING:
 MAX_DEPTH = 1_000_000
 MAX_DIGITS = 100_000
 _GUARD_DIGITS = 10
+_MOST_SHOWN = 12  # Layers, and entries of a row, in a notebook.
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -215,10 +216,17 @@ class PeriodicCNN:
         return f"<PeriodicCNN of width {self.width} and depth {self.depth}, {size}>"
 
     def _repr_latex_(self) -> str:
+        rows = [
+            rf"w^{{({j})}} = {_row_latex(layer.taps)} & "
+            rf"b^{{({j})}} = {_row_latex(layer.bias.as_vector(self.width))}"
+            for j, layer in enumerate(self.layers[:_MOST_SHOWN], 1)
+        ]
+        rows += [r"\vdots & \vdots"] * (self.depth > _MOST_SHOWN)
+        weights = r" \\ ".join([*rows, f"c = {_row_latex(self.readout)} & s = {self.s}"])
         return (
             rf"$x \in \mathbb{{R}}^{{{self.width}}} \mapsto c \cdot h^{{({self.depth})}},\quad "
             r"h^{(j)} = \operatorname{relu}\left(C(w^{(j)})\,h^{(j-1)} - b^{(j)}\right),\quad "
-            rf"s = {self.s}$"
+            rf"\begin{{array}}{{ll}} {weights} \end{{array}}$"
         )
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -256,6 +264,18 @@ def _weights_reader(ending: str) -> Callable[[Path], Any]:
     from symbolic_pcnn.exchange.importing.from_arrays import read_exported_module, read_npz
 
     return read_npz if ending == ".npz" else read_exported_module
+
+
+def _row_latex(values: tuple[sp.Expr, ...]) -> str:
+    """Long fractions show their first digits."""
+    entries = [
+        rf"{{\approx}}{sp.latex(value.evalf(6))}"
+        if value.is_Rational and max(abs(value.p), value.q) > 10**9
+        else sp.latex(value)
+        for value in values[:_MOST_SHOWN]
+    ]
+    entries += [r"\ldots"] * (len(values) > _MOST_SHOWN)
+    return rf"\left({', '.join(entries)}\right)"
 
 
 def _multiplied_out(value: Any) -> sp.Expr:

@@ -148,3 +148,10 @@ def test_bad_points_are_refused():
 def test_bad_boxes_are_named(box, message):
     with pytest.raises(InputError, match=message):
         as_box(box, 3)
+
+
+def test_the_latex_shows_the_weights_and_stays_short():
+    shown = PeriodicCNN([([2, "1/2"], [0, 1, 3])], [1, -2, 0])._repr_latex_()
+    assert r"w^{(1)} = \left(2, \frac{1}{2}\right) & b^{(1)} = \left(0, 1, 3\right)" in shown
+    assert r"c = \left(1, -2, 0\right)" in shown
+    assert len(PeriodicCNN([([10**5000], 0)] * 500, [1] * 500)._repr_latex_()) < 2500

@@ -8,16 +8,20 @@ import re
 from collections.abc import Mapping
 from functools import cache
 from importlib.metadata import version
+from itertools import takewhile
 from pathlib import Path
 
 import jinja2
+import sympy as sp
 from markupsafe import Markup, escape
 
 from symbolic_pcnn.prover.abbreviations import definitions
 from symbolic_pcnn.prover.facts import FACTS
 from symbolic_pcnn.prover.scripts.loading import paper_index
 from symbolic_pcnn.prover.scripts.run import Run
+from symbolic_pcnn.prover.steps import Step
 from symbolic_pcnn.prover.verdicts import Result
+from symbolic_pcnn.prover.words import Kind
 from symbolic_pcnn.report import errata, findings, wording
 from symbolic_pcnn.report.html.graph import dependency_graph
 from symbolic_pcnn.report.html.mathml import mathml
@@ -70,12 +74,14 @@ def _environment() -> jinja2.Environment:
         abbreviations=lambda formulas: [f.equation() for f in definitions(formulas)],
         base64=lambda data: base64.b64encode(data).decode(),
         basename=os.path.basename,
+        filter_equation=lambda taps: sp.Eq(sp.Symbol("w"), sp.Tuple(*taps), evaluate=False),
         indices=_indices,
         mathml=mathml,
         outcome=findings.outcome,
         place=findings.place,
         remarks=findings.remarks,
         relative=lambda message: message.replace(f"{Path.cwd()}{os.sep}", ""),
+        tables_before=_tables_before,
         witnesses=findings.witnesses,
     )
     return environment
@@ -90,6 +96,14 @@ def _inherited_facts(result: Result, known: Mapping[str, Result]) -> list[str]:
         ]
     cited = {fact for name in reached for fact in known[name].cites}
     return [fact for fact in FACTS if fact in cited and fact not in result.cites]
+
+
+def _tables_before(witness: Step, result: Result) -> list[Step]:
+    """The tables of states since the witness before this one."""
+    tables: list[Step] = []
+    for step in takewhile(lambda step: step is not witness, result.steps):
+        tables = [] if step.kind is Kind.WITNESS else [*tables, step] if step.states else tables
+    return tables
 
 
 def _indices(text: str) -> Markup:
