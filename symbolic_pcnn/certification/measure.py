@@ -99,7 +99,7 @@ def root_mean_square(error: ErrorNorms, progress: Progress) -> Enclosure:
     claim, share = error.certificate.claim, to_fmpq(error.tolerance)
     if not claim.bound:
         return error.sup
-    bits = 24 + (1 / (min(1, claim.bound) * share)).ceil().bit_length()
+    bits = 24 + (1 / (min(fmpq(1), claim.bound) * share)).ceil().bit_length()
     with precision(2 * bits + 64):
         proof = Proof(claim, progress)
         try:
@@ -123,8 +123,8 @@ def _enclose(claim: ErrorClaim, share: fmpq, progress: Progress) -> tuple[Proof,
         proof.look_at(x)
     for _ in range(MAX_ATTEMPTS):
         bound = _decimal(proof.at_point * (1 + _AIM * share), share, up=True)
-        x, proof = proof.point, Proof(replace(claim, bound=bound), progress)
-        proof.look_at(x)
+        worst, proof = proof.point, Proof(replace(claim, bound=bound), progress)
+        proof.look_at(worst)
         try:
             return proof, proved_bound(proof, _AIM * share)
         except UndecidedError as obstacle:
@@ -133,7 +133,8 @@ def _enclose(claim: ErrorClaim, share: fmpq, progress: Progress) -> tuple[Proof,
         if (graph := proof.as_graph()) and graph.slack < proof.at_point * share / 8:
             search = DistanceSearch(proof.target.term, proof.at_point * share / 8)
             search.upper(graph.pieces, progress)
-            proof.look_at(witness.preimage(proof.target, [search.place]))
+            if search.place is not None:
+                proof.look_at(witness.preimage(proof.target, [search.place]))
     raise _unsettled("error", proof.lower, proof.upper, "larger ones keep turning up")
 
 

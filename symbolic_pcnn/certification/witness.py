@@ -54,7 +54,10 @@ def shortened(proof: Proof, enough: fmpq) -> tuple[Sequence[fmpq], fmpq]:
     """The proof's worst point in few digits, if its error stays `enough`; and that error."""
     for digits in (3, 6, 12, 24, 48):
         scale = 10**digits
-        x = [a if a.q <= scale else fmpq((a * scale).round(), scale) for a in proof.point]
+        x = [
+            a if a.q <= scale else fmpq((a * scale + fmpq(1, 2)).floor(), scale)
+            for a in proof.point
+        ]
         if x != list(proof.point) and (error := proof.error_at(x)) >= enough:
             return x, error
     return proof.point, proof.at_point

@@ -77,7 +77,7 @@ class Proof:
         """
 
         def goal() -> fmpq:
-            moved = 0 if tolerance is None else self.at_point * (1 + tolerance)
+            moved = fmpq(0) if tolerance is None else self.at_point * (1 + tolerance)
             return max(self.claim.bound, moved)
 
         def look(x: Sequence[fmpq], guess: fmpq) -> None:

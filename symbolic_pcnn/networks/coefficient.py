@@ -28,6 +28,7 @@ class NetworkCoefficient(sp.AtomicExpr):
     """
 
     is_commutative = is_complex = is_number = True
+    _bits: int
 
     def __new__(cls, network: Any, k: Any) -> NetworkCoefficient:
         frequency = as_vector(k)
@@ -69,7 +70,7 @@ class NetworkCoefficient(sp.AtomicExpr):
     def _eval_evalf(self, bits: int) -> sp.Expr:
         ball = self._ball_with(bits + 4)
         real, imag = (
-            0 if part.contains(0) else to_sympy(sum(ball_bounds(part)) / 2)._evalf(bits)
+            0 if part.contains(0) else to_sympy(sum(ball_bounds(part), fmpq(0)) / 2)._evalf(bits)
             for part in (ball.real, ball.imag)
         )
         return sp.Add(real, sp.I * imag)

@@ -47,7 +47,7 @@ class MeanSquare:
             return _Part(self, polytope, output, degree)
 
         parts = sorted(part_of(*piece, 1) for piece in pieces)
-        loss, aim = sum(part.loss for part in parts), self.sup * min(1, 10 * tolerance)
+        loss, aim = sum(part.loss for part in parts), self.sup * min(fmpq(1), 10 * tolerance)
         # Fine tolerances pay for higher degrees, and so do few variables.
         degree = max(3, 8 - 2 * len(self.t)) + (1 / tolerance).ceil().bit_length() // 12
         while True:
@@ -127,7 +127,8 @@ class _Part:
         model = taylor_model(term, sides, self.degree, self.polytope.budget)
         if model and sum(remainders := model[1]) < self.slack:
             y = [(2 * t - lo - hi) / (hi - lo) for t, (lo, hi) in zip(local.t, sides, strict=True)]
-            self._y, self._polynomial, self.slack = [self.output, *y], model[0], sum(remainders)
+            self._y, self._polynomial = [self.output, *y], model[0]
+            self.slack = sum(remainders, fmpq(0))
             axis = remainders.index(max(remainders))
             cuts.append(local.t[axis] - split_point(*sides[axis], 3))
 
@@ -157,7 +158,9 @@ class _Part:
             if not corners:
                 return [z[0] ** 0, *zeros]
             form = forms[corners[-1]]
-            found = list(accumulate(series(*corners[:-1]), lambda last, own: own + form * last))
+            found: list[Any] = list(
+                accumulate(series(*corners[:-1]), lambda last, own: own + form * last)
+            )
             self.polytope.budget.spend(len(found) * (4 + len(found[-1]) // 4))
             return found
 

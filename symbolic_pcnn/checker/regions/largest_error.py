@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from flint import fmpq
 
@@ -101,7 +101,9 @@ class RegionSearch:
         if upper <= self._goal():
             return part._replace(upper=upper)
         plane = local.affine(error if hi > -lo else -error)
-        values = polytope.values(plane) if part.is_exact else polytope.rough_values(plane)[0]
+        values: list[Any] = (
+            polytope.values(plane) if part.is_exact else polytope.rough_values(plane)[0]
+        )
         worst = polytope.vertices[values.index(max(values))]
         self._look([worst.value(row) for row in self._x], worst.value(plane))
         return part._replace(known=local.known, upper=upper, next_cut=local.best_cut(error))

@@ -152,7 +152,8 @@ class Relaxation:
         sides = [self.span(t, is_exact=True) for t in self.t if not term.is_constant]
         # In one variable a cell is open, so its ends come apart.
         cells = [Cell(sides), *(map(Cell.at, sides[0]) if len(sides) == 1 else ())]
-        return self._unknown(*reduce(hull, [cell.range(cell.branch(term)) for cell in cells]), cut)
+        lo, hi = reduce(hull, [cell.range(cell.branch(term)) for cell in cells])
+        return self._unknown(lo, hi, cut)
 
     def _unknown(self, lo: fmpq | arb, hi: fmpq | arb, cut: Row) -> Row:
         """Some function with values between lo and hi."""
