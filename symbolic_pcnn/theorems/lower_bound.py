@@ -73,11 +73,11 @@ def error_lower_bound(target: Any, box: Any = None, tolerance: Any = "1e-9") -> 
     if tolerance <= 0:
         raise InputError(f"the tolerance must be positive, got {excerpt(tolerance)}")
     term, d, rank = _ridge_term(target) if isinstance(target, Ridge) else _formula_term(target, box)
-    whole_number(d, "the dimension", 2, MAX_BOUND_DIMENSION)
     sides = [(to_fmpq(lo), to_fmpq(hi)) for lo, hi in as_box(box, d)]
     best = LowerBound(sp.S.Zero)
     if rank < d:  # The target is constant along lines, and these reach the boundary.
         return best
+    whole_number(d, "the dimension", 2, MAX_BOUND_DIMENSION)
     require_defined(term, [f"x{i + 1}" for i in range(d)], sides)
     with precision(256 + tolerance.height_bits()):
         for extreme, sign in (("max", 1), ("min", -1)):

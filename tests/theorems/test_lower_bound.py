@@ -43,6 +43,8 @@ def test_the_bound_is_just_under_half_the_gap(target, box, extreme, gap):
         ("sin(pi x1) sin(pi x2)", [(0, 1), ("1/2", "1/2")]),
         ("sin(pi x1)^2 sin(pi x2)^2 + 2 exp(-10^6 (x1^2 + (x2 - 0.3)^2))", None),
         (Ridge("sin(pi t)", [1, 2, 0]), None),
+        (Ridge("sin(pi t)", [1] * 1000), None),
+        ("sin(pi x1) sin(pi x2)", [(0, 1)] * 65),
     ],
 )
 def test_no_gap_gives_zero(target, box):
@@ -68,7 +70,7 @@ def test_bad_input():
 
 @pytest.mark.parametrize(
     ("formula", "box"),
-    [("x65", None), ("x1 + x1000000", None), ("x1", [(0, 1)] * 65), (Ridge("t", [1] * 65), None)],
+    [("x65", None), ("x1 + x1000000", None), (Ridge("t1", sp.eye(65)), None)],
 )
 def test_more_than_64_variables_are_refused(formula, box):
     assert error_lower_bound("x64").bound == 0
