@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 
 from symbolic_pcnn.errors import LimitError
 from symbolic_pcnn.parsing.limits import MAX_FORMULA_LENGTH
@@ -31,6 +32,7 @@ _LATEX = [
 ]
 _SWALLOWED = re.compile("\frac|\theta|\times|\tan|\right|\text|[\a\b]")  # By Python's escapes.
 _CASES = re.compile(r"\\begin\{cases\}((?:(?!\\begin).)*?)\\end\{cases\}", re.DOTALL)
+_BASED_LOG = re.compile(r"(?<![^\W\d]{2})log(_\{[^{}]*\}|_[0-9][0-9.]*|[₀-₉]+)", re.IGNORECASE)
 _PREFIXED = re.compile(
     r"(?<![^\W\d])(?P<library>np|numpy|torch|F|scipy|math|sp|sympy|mpmath)"
     r"(?:\.nn\.functional|\.special)?\.(?P<name>[A-Za-z]\w*)"
@@ -47,11 +49,20 @@ def plain_spelling(text: str) -> str:
         raise LimitError(f"the formula is past the limit of {MAX_FORMULA_LENGTH:,} characters")
     if found := _SWALLOWED.search(text):
         raise error_at(text, found.start(), 'a backslash was lost; use a raw string, r"..."')
+    text = _BASED_LOG.sub(_based_log, text)
     if "\\" in text or "_{" in text or text.count("$") > 1:
         for pattern, replacement in _LATEX:
             text = re.sub(pattern, replacement, text)
         text = re.sub(r"\\([A-Za-z]+|.)", _command, _CASES.sub(_cases, text))
     return _PREFIXED.sub(_unprefixed, text)
+
+
+def _based_log(match: re.Match[str]) -> str:
+    """The space keeps the base apart from what follows: log₂t is not log 2t."""
+    base = unicodedata.normalize("NFKC", match[1]).strip("_{} ")
+    if base not in ("2", "10"):
+        raise error_at(match.string, match.start(), f"for this base, write log(t, {base[:40]})")
+    return f"log_{base} "
 
 
 def _command(match: re.Match[str]) -> str:

@@ -145,7 +145,8 @@ def _check_product(text: str, node: Tree) -> None:
             long = f"{text[start : start_of(right)]}({text[start_of(right) : end]})"
             raise ambiguity_at(text, cut, short, long)
         last = _factors(left)[-1]
-        if kind_of(last) == "bare" and not _is_function(right) and last.children[0] != _SQRT:
+        is_open = kind_of(last) == "bare" and last.children[0] != _SQRT
+        if is_open and (not _is_function(right) or _edge(last, -1) == "pi"):
             argument = start_of(last.children[1])  # sin t/2
             raise _two_readings(text, last, _end_of(last), _end_of(parts[-1]), argument)
 
@@ -160,6 +161,22 @@ def _check_run(text: str, node: Node) -> None:
         if kind_of(left) == "power" and not _is_function(right) and _runs_on(left, right):
             exponent = start_of(left.children[2])
             raise _two_readings(text, left, _end_of(left), _end_of(node), exponent)
+        if _may_be_cut_short(left, right):
+            argument = start_of(left.children[1])
+            raise _two_readings(text, left, _end_of(left), _end_of(node), argument)
+
+
+def _may_be_cut_short(function: Node, following: Node) -> bool:
+    """Whether the next factor may belong to a constant argument: cos 2π√t, but not ln 2 sin t."""
+    if kind_of(function) not in ("bare", "call") or _edge(function, 0) in _WRITTEN_AS_SIGNS:
+        return False
+    argument = function.children[1]
+    if kind_of(function) == "call":  # LaTeX does not show the braces of \sin{2}t.
+        opener, argument = argument.children[:2]
+        if opener != "{" or kind_of(argument) == "group":
+            return False
+    is_apart = _is_function(following) and _edge(following, 0) not in _WRITTEN_AS_SIGNS
+    return not _varies(argument) and (not is_apart or _edge(argument, -1) == "pi")
 
 
 def _runs_on(power: Node, following: Node) -> bool:
@@ -189,5 +206,6 @@ def _check_head(text: str, node: Tree) -> None:
 
 
 _SQRT = Tree("head", ["sqrt"])  # √3/2 has one reading.
+_WRITTEN_AS_SIGNS = ("sqrt", "cbrt", "abs", "floor", "ceiling")
 _INVERTIBLE = ("sin", "cos", "tan", "cot", "sec", "csc")
 _RULES = {"product": _check_product, "run": _check_run, "bare": _check_bare, "head": _check_head}

@@ -18,11 +18,12 @@ from symbolic_pcnn.parsing.words import CALLS, CONSTANTS, NOT_REAL, SPELLINGS, T
 # One character for one, so that places in the text stay as they are.
 _PLAIN = str.maketrans("−–‐‑⋅·∙×∗÷∕⁄∣ℯ\u200b\u2062\ufeff", "----*****///|e   ")
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺", "0123456789-+")
-_KEPT = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺½⅓⅔¼¾⅕⅙⅛"
+_FRACTIONS = "½⅓⅔¼¾⅕⅖⅗⅘⅙⅚⅐⅛⅜⅝⅞⅑⅒"
+_KEPT = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺" + _FRACTIONS
 _LETTER = rf"[^\W\d_π{_KEPT}]"
 _TOKEN = re.compile(
     rf"""(?P<SPACE>\s+)
-    |(?P<NUMBER>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?|[½⅓⅔¼¾⅕⅙⅛])
+    |(?P<NUMBER>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?|[{_FRACTIONS}])
     |(?P<FUNCTION>[√∛]|(?:numpy|sympy)\.sinc\b)
     |(?P<FRACTION>\\frac) |(?P<RADICAL>\\root) |(?P<KEYWORD>(?:a_)?m(?:in|ax)\s*=(?!=))
     |(?P<WORD>π|{_LETTER}(?:{_LETTER}|[0-9]|_(?={_LETTER}|[0-9]))*)
@@ -33,6 +34,8 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _BRACKET = re.compile(r"\s*[(\[{]")
+_POWER = re.compile(r"\s*(?:\*\*|\^)")
+_LOWERED = re.compile("[₀-₉]")
 _CLOSERS = dict(zip("([{⌊⌈", ")]}⌋⌉", strict=True))
 _SIGNS_OF_FUNCTIONS = {"√": "sqrt", "∛": "cbrt", "⌊": "floor", "⌈": "ceiling"}
 _HINTS = {"∞": "; values must be finite"}
@@ -55,6 +58,7 @@ def tokenize(text: str) -> list[Token]:
             raise LimitError(f"the formula is past the limit of {MAX_TOKENS:,} numbers and symbols")
     if sum(token == "%" for token in tokens) > MAX_NESTING:
         raise LimitError(f"each % is a level of nesting, and they pass the limit of {MAX_NESTING}")
+    _refuse_stray_indices(text, tokens)
     _match_brackets(text, tokens)
     _refuse_unknown_functions(text, tokens)
     return pair_bars(text, tokens)
@@ -65,9 +69,20 @@ def _token(kind: str, value: str, start: int, end: int) -> Token:
 
 
 def _plain(character: str) -> str:
-    """Subscripts, and italic or full-width letters, as their ordinary forms."""
+    """Subscripts, and italic or full-width letters, as their ordinary forms.
+
+    A character that would be misread becomes "?", which no token holds: eᵗ is not the name et.
+    """
+    if character in _KEPT:
+        return character
+    if _is_raised(character) or (character.isnumeric() and not character.isdigit()):
+        return "?"
     folded = unicodedata.normalize("NFKC", character)
-    return folded if len(folded) == 1 and character not in _KEPT else character
+    return folded if len(folded) == 1 else character
+
+
+def _is_raised(character: str) -> bool:
+    return unicodedata.decomposition(character).startswith("<super>")
 
 
 def _scan(text: str) -> Iterator[Token]:
@@ -76,7 +91,9 @@ def _scan(text: str) -> Iterator[Token]:
     while start < len(plain):
         match = _TOKEN.match(plain, start)
         if match is None:
-            raise error_at(text, start, f"unexpected {text[start]!r}{_HINTS.get(text[start], '')}")
+            hint = "; write this power with ^" if _is_raised(text[start]) else ""
+            hint = _HINTS.get(text[start], hint)
+            raise error_at(text, start, f"unexpected {text[start]!r}{hint}")
         kind, value, end = str(match.lastgroup), match[0], match.end()
         if value.lower() == "sinc":
             raise error_at(text, start, f"sinc is ambiguous: {_WHICH_SINC}")
@@ -85,10 +102,14 @@ def _scan(text: str) -> Iterator[Token]:
         elif kind == "KEYWORD":
             yield _token(kind, "min" if "min" in value else "max", start, end)
         elif kind == "WORD":
-            for piece in _split_word(value, plain[end : end + 2]):
+            # A space does not turn the unknown function exp2 (t) into exp(2t).
+            is_call = value[-1].isdigit() and _BRACKET.match(plain, end)
+            for piece in _split_word(value, "(" if is_call else plain[end : end + 2]):
                 yield _word(text, piece, start)
                 start += len(piece)
         elif kind == "RAISED":
+            if _POWER.match(plain, end):
+                raise error_at(text, end, "a power of a power needs brackets")
             digits = value.translate(_RAISED)
             sign = [("SIGN", "-")] if digits[0] == "-" else []
             parts = [("POWER", "^"), ("OPEN", "("), *sign, ("NUMBER", digits.lstrip("+-"))]
@@ -121,8 +142,6 @@ def _split_word(word: str, following: str) -> list[str]:
 def _word(text: str, word: str, start: int) -> Token:
     if word in NOT_REAL:
         raise error_at(text, start, f"{word} is not a finite real number", DomainError)
-    if word not in SPELLINGS and re.fullmatch("log_[0-9]+", word):
-        raise error_at(text, start, f"for this base, write log(t, {word[4:44]})")
     if word in SPELLINGS:
         kind, value = "FUNCTION", SPELLINGS[word]
     elif word in ("and", "or", "not"):
@@ -133,6 +152,12 @@ def _word(text: str, word: str, start: int) -> Token:
         kind = "NAME"
         value = "pi" if word in ("π", "Pi", "PI") else re.sub(r"^([tx])_(?=[0-9]+$)", r"\1", word)
     return _token(kind, value, start, start + len(word))
+
+
+def _refuse_stray_indices(text: str, tokens: list[Node]) -> None:
+    for token in tokens:
+        if token.type == "NUMBER" and _LOWERED.search(text, token.start_pos, token.end_pos):
+            raise error_at(text, token.start_pos, "only a variable or log takes a subscript")
 
 
 def _match_brackets(text: str, tokens: list[Node]) -> None:
