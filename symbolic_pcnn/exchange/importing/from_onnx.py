@@ -146,7 +146,8 @@ class _Node:
             count = given[0].size // np.size(sums) if name == "ReduceMean" else 1
             return np.asarray(sums) / constants(count)
         exact: list[Any] = [value if value is None else constants(value) for value in given]
-        first, second, third = [*exact, None, None][:3]
+        exact += [None, None]
+        first, second, third = exact[:3]
         if name == "Relu" or (name in ("Clip", "Max") and third is None and _is_zero(second)):
             return self._trace.relu(first)
         if name in _ARITHMETIC:

@@ -69,7 +69,7 @@ def definition(char: str) -> str | None:
         return None
     if tex := in_math(char):
         return rf"\ensuremath{{{tex}}}"
-    letter, *marks = unicodedata.normalize("NFD", char)
+    letter, *marks = list(unicodedata.normalize("NFD", char))
     if not (letter.isascii() and letter.isalpha() and set(marks) <= set(_TEXT_ACCENTS)):
         return _code_point(char)
     for mark in marks:
