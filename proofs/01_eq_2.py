@@ -22,7 +22,7 @@ claim = Claim(
     problem="""The sum does not wrap round. For w = (1, 1, 1) and p = (0, 0, 1) it gives (0, 0, 1),
     where the circular matrix gives (1, 1, 1).""",
     correction="""Take the index modulo d: entry i is the sum of w[m] p[(i − m) mod d] over the taps
-    m.""",
+    m. Step 1 of the proof of Theorem 3.1.3 does this in effect, by repeating the input.""",
     origin="paper",
     expect="refuted",
     coq="eq_2_fails",

@@ -16,13 +16,14 @@ claim = Claim(
     "eq-3",
     "The entries of the matrix",
     """Matrix (3), the matrix T of a filter w, has w₁ in row d − 2 and column d − 1. Matrix (11) has
-    the last row (0, …, 0, w₀). Rows and columns count from 0, and we take d > s + 2, which leaves
-    room for the printed zeros.""",
+    the last row (0, …, 0, w₀). Rows and columns count from 0.
+
+    We take d > s + 2, which leaves room for the printed zeros.""",
     display=[Eq(T[d - 2, d - 1], w[1])],
     location="Section 2.1, equation (3)",
     aliases=["eq-11"],
-    problem="""Both break the constant diagonals. For d = 5 and w = (1, 2, 3), entry (3, 4) is 0,
-    not w₁ = 2, and the last row is (0, 0, 3, 2, 1).""",
+    problem="""Both matrices break their constant diagonals. For d = 5 and w = (1, 2, 3), row 3 ends
+    in 0, where (3) has w₁ = 2. The last row is (0, 0, 3, 2, 1), where (11) has (0, 0, 0, 0, 1).""",
     correction="""Entry (i, j) is tap (i − j) mod d, as in the matrix of Lemma 3.2.4, which is
     printed correctly.""",
     origin="paper",

@@ -15,8 +15,9 @@ claim = Claim(
     "parseval",
     "Parseval's identity",
     """For every d and every continuous f on the unit cube, ‖f‖² is the sum of |cₖ|² over all k in
-    Zᵈ, where cₖ is the Fourier coefficient of f, and the Fourier series converges to f in L². The
-    steps cover all of L², but the Coq theorem is for continuous functions.""",
+    Zᵈ, where cₖ is the Fourier coefficient of f, and the Fourier series converges to f in L².
+
+    The steps cover all of L², but the Coq theorem is for continuous functions.""",
     display=[Eq(norm(Symbol("f")) ** 2, Sum(abs(IndexedBase("c")[k]) ** 2, (k, -oo, oo)))],
     location="Section 2.1, Parseval identity",
     idea="""The waves eₖ(x) = exp(2πik·x) are orthonormal. So among all sums of given waves the

@@ -17,9 +17,10 @@ with_shifts = Eq(h(S(x)), S(h(x)))
 claim = Claim(
     "equivariance",
     "Equivariance on the torus",
-    """The layers h of a periodic CNN are equivariant in one of two senses: h(x + t) = h(x) + t
-    modulo 1 in each cell, for translations t of the torus, or h commutes with the cyclic shift of
-    the cells.""",
+    """A periodic CNN is equivariant under translations of the torus.
+
+    We grant either of two senses, for its layers h: h(x + t) = h(x) + t modulo 1 in each cell, for
+    translations t of the torus, or h commutes with the cyclic shift of the cells.""",
     display=[Or(Eq(h(x + t), h(x) + t), with_shifts)],
     location="Section 2.2, sentence after Definition 2.2.1",
     problem="""The filter (½, ½, ½) with bias 0 sends 0 to 0, but the translate (½, 0, 0) to (¼, ¼,

@@ -14,8 +14,9 @@ claim = Claim(
     "theorem-3.1.1",
     "Ordering ReLU terms",
     """Conditions (8) and (9) are equivalent. The first says that the term w₂y − b₂ is positive
-    wherever w₁y − b₁ is, and the second compares their thresholds b/w. We grant that w₁ and w₂ are
-    not 0, so that (9) has a meaning.""",
+    wherever w₁y − b₁ is, and the second compares their thresholds b/w.
+
+    We grant that w₁ and w₂ are not 0, so that (9) has a meaning.""",
     given=[Ne(w1, 0), Ne(w2, 0)],
     formula=Equivalent(by_signs, by_thresholds),
     location="Section 3.1, Theorem 3.1.1",

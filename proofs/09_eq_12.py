@@ -16,12 +16,15 @@ claim = Claim(
     "eq-12",
     "An unsigned sum of ReLUs",
     """For each Hölder function f and each ε > 0, some sum of terms relu(wⱼy − bⱼ), with no
-    coefficients, is within ε of f. We ask this on one bounded interval only, and allow one overall
-    factor of either sign, which the readout could supply.""",
+    coefficients, is within ε of f.
+
+    We grant that this is asked on one bounded interval only, and allow one overall factor of either
+    sign, which the readout could supply.""",
     display=[Lt(abs(Sum(relu(w[j] * y - b[j]), (j, 1, N)) - f(y)), epsilon)],
     location="Section 3.1, proof of Theorem 3.1.3, Step 3, equation (12)",
     problem="""A sum of ReLUs without coefficients is convex. If f takes the values 0, 1, 0, 1 at y
-    = 0, 1, 2, 3, every multiple of such a sum misses one of them by at least ½.""",
+    = 0, 1, 2, 3, such a sum misses one of them by at least ½, whatever factor the readout gives
+    it.""",
     correction="""On a compact interval, use a constant and signed coefficients: f(t₀) + Σ cⱼ relu(y
     − tⱼ).""",
     idea="Every such sum bends one way only, and a target may bend both ways.",

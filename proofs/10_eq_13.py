@@ -20,12 +20,14 @@ claim = Claim(
     "eq-13",
     "The terms can be ordered",
     """Any terms relu(wⱼy − bⱼ) with weights other than 0 can be arranged in the order (8): wherever
-    a term is active, so is the next. Already for two terms this says:""",
+    a term is active, so is the next.
+
+    Already for two terms this says:""",
     given=[Ne(w1, 0), Ne(w2, 0)],
     formula=Or(precedes(one, other), precedes(other, one)),
     location="Section 3.1, proof of Theorem 3.1.3, Step 3, equation (13)",
     problem="""The terms relu(y) and relu(−y) are active on opposite sides, so neither precedes the
-    other. As in Theorem 3.1.1, the weights must have one sign.""",
+    other. As in Theorem 3.1.1, a negative weight is the cause.""",
     correction="""Use only terms relu(y − t), sorted by falling t. With signed coefficients no
     others are needed on an interval.""",
     reading="""We take the order as (8) defines it, since the proof of (15) needs that. Under (9),

@@ -18,9 +18,10 @@ claim = Claim(
     "eq-14",
     "The state after the ReLU stage",
     """From the state (0, …, 0, y + A), the layers of Step 3 leave the nested ReLUs in one cell, y +
-    A in the next and 0 in all others. We grant positive weights, the order (13), and a second bias
-    that depends on the input, which no network allows. For d = 3 and two layers the state is to be
-    this one, or a rotation of it:""",
+    A in the next and 0 in all others.
+
+    We grant positive weights, the order (13), and a second bias that depends on the input, which no
+    network allows. For d = 3 and two layers the state is to be this one, or a rotation of it:""",
     display=[Tuple(*promised)],
     location="Section 3.1, proof of Theorem 3.1.3, Step 3, equation (14)",
     problem="""The bias of layer J₁ + 2 depends on the input, and even so it does not clear the old

@@ -32,11 +32,13 @@ c, t, y, G, K, length, kill = reals("c t y G K ℓ B")
 claim = Claim(
     "theorem-3.1.3",
     "Ridge functions (by a new proof)",
-    """Let 2 ≤ s ≤ d, and let Ω be compact. For every continuous f, the ridge function f(a·x) is a
-    uniform limit on Ω of periodic CNNs that obey form (5) and have no zero tap. If taps may be 0, a
-    broken line of N pieces is computed exactly at a depth of at most ⌈(d − 1)/(s − 1)⌉ + N + 1. If
-    a·x stays in an interval of length R, on which f is Hölder with constant L and exponent 0 < α ≤
-    1, then some network g of that depth has:""",
+    """Let 2 ≤ s ≤ d, and let Ω be compact. For every Hölder function f, the ridge function f(a·x)
+    is a uniform limit on Ω of periodic CNNs.
+
+    We show more. Any continuous f will do, and the networks obey form (5) and have no zero tap. If
+    taps may be 0, a broken line of N pieces is computed exactly at a depth of at most ⌈(d − 1)/(s −
+    1)⌉ + N + 1. If a·x stays in an interval of length R, on which f is Hölder with constant L and
+    exponent 0 < α ≤ 1, then some network g of that depth has:""",
     display=[Le(sup_norm(Function("f")(a * x) - g), L * (R / (2 * N)) ** alpha)],
     location="Section 3.1, Theorem 3.1.3",
     aliases=["eq-10", "Theorem A", "Construction A"],
@@ -64,8 +66,9 @@ claim.cite("continuity on compact sets", "Ω is bounded, so y = a·x stays in an
 claim.use(
     "eq-12/repaired",
     """Cut that interval at knots t₀ < … < t_N. The broken line through the values of f is f(t₀) + Σ
-    cⱼ relu(y − tⱼ), where cⱼ is its jump in slope at tⱼ. It tends to f, within the stated bound if
-    f is Hölder. So it is enough to compute this line exactly.""",
+    cⱼ relu(y − tⱼ), where c₀ is its first slope, and each later cⱼ is its jump in slope at tⱼ. It
+    tends to f, within the stated bound if f is Hölder. So it is enough to compute this line
+    exactly.""",
 )
 
 # %% The linear stage
@@ -117,9 +120,10 @@ claim.cite(
 piece_rule, new_sum = rules.piece_layer(c, length, K, kill), G + c * relu(y - t) + K
 claim.trace(
     """Let d ≥ 3, and take the piece that starts at the knot t = tⱼ and has the length ℓ. Cell 0
-    holds the sum G so far, and the last cell holds relu(y − t). The filter (1, c), with c = cⱼ,
-    adds c times each cell to the next. So cell 0 gains the new term. Cell 1 gains cG, which a large
-    bias B kills. The bias ℓ moves the last cell on to the next knot.""",
+    holds the sum G so far, which is 0 before the first piece, and the last cell holds relu(y − t).
+    The filter (1, c), with c = cⱼ, adds c times each cell to the next. So cell 0 gains the new
+    term. Cell 1 gains cG, which a large bias B kills. The bias ℓ moves the last cell on to the next
+    knot.""",
     [at_any_width(piece_rule)],
     [{0: G, LAST: relu(y - t)}, {0: new_sum, LAST: relu(y - t - length)}],
     given=[d >= 3, length > 0, new_sum >= 0, kill >= 0, kill >= c * G],
@@ -130,10 +134,11 @@ rho, m, ahead = reals("rho m V")
 narrow_rule = rules.narrow_piece_layer(c, length, K, rho, ahead)
 new_sum, new_rho = G + c * rho * relu(y - t) + K, rho + c * m
 claim.trace(
-    """At d = 2, cell 1 is the last cell, so the leak cG cannot be killed. But beyond t the sum G is
-    a straight line, with some slope m and the value V at the next knot t + ℓ. Once the bias has
-    taken cV away, the leak only changes the slope of cell 1. So let that cell carry a factor ρ,
-    which the layer turns into ρ + cm.
+    """At d = 2, cell 1 is the last cell, so the leak cG cannot be killed. It will change the slope
+    of that cell, so let the cell hold ρ·relu(y − t), with a factor ρ > 0. The knots of G all lie
+    before t. So beyond t the sum G is a straight line, with some slope m and the value V at the
+    next knot t + ℓ. Under the bias cV + ρℓ, cell 1 there sees ρ(y − t − ℓ) + c(G − V), which is (ρ
+    + cm)(y − t − ℓ). So the knot has moved on, and the factor has become ρ + cm.
 
     This needs two conditions. The new factor must be positive, and before t the leak c(G − V) must
     be too small to lift cell 1 above 0.""",
@@ -146,9 +151,10 @@ claim.trace(
 )
 delta, drift, count, done = reals("delta eta N j")
 claim.show(
-    """To meet both, keep only ε times the sum in cell 0: take the tap c = εcⱼ/ρ. Then cρ, m and G −
-    V are all proportional to ε, so one δ bounds them on every piece, and δ tends to 0 with ε. While
-    ρ ≥ ½, the change cm of the factor and the leak are both of second order.""",
+    """To meet both, keep only ε times the sum in cell 0: take the tap c = εcⱼ/ρ, so that cell 0
+    gains εcⱼ relu(y − tⱼ), and take εK for K. Then cρ, m and G − V are all proportional to ε, so
+    one δ bounds them on every piece, and δ tends to 0 with ε. While ρ ≥ ½, both cm and the leak c(G
+    − V) are at most 2δ² in size.""",
     [abs(c * m) <= 2 * delta**2, abs(c * (G - ahead)) <= 2 * delta**2],
     given=[2 * rho >= 1, abs(c * rho) <= delta, abs(m) <= delta, abs(G - ahead) <= delta],
 )

@@ -48,8 +48,9 @@ repaired = Claim(
     "lemma-3.2.2/repaired",
     "The same, for an integer u ≠ 0",
     """For a continuous φ on the circle and a non-zero u in Zᵈ, φ(u·x) is a continuous function on
-    the torus. Its coefficient at m·u is cₘ, and all its other coefficients are 0. The steps cover
-    all of L², but the Coq theorem is for continuous functions.""",
+    the torus. Its coefficient at m·u is cₘ, and all its other coefficients are 0.
+
+    The steps cover all of L², but the Coq theorem is for continuous functions.""",
     display=[series],
     idea="""The map x ↦ u·x takes the torus onto the circle, and spreads it evenly. So we may put t
     = u·x into the series of φ, and the wave of frequency m becomes the wave of frequency m·u.""",

@@ -68,11 +68,14 @@ claim = Claim(
     "lemma-3.2.4",
     "Diagonalizing a circulant",
     """Let the columns of F be the eigenvectors (1, ω^ℓ, ω^(2ℓ), …) of C(w), and let the diagonal
-    matrix D hold their eigenvalues. Then C(w) = F* D F, at least up to a real factor.""",
+    matrix D hold their eigenvalues. Then C(w) = F* D F.
+
+    We grant any real factor, since the paper calls F unitary only up to scale.""",
     display=[Eq(C, F.adjoint() * D * F)],
     location="Section 3.2, Lemma 3.2.4",
-    problem="""The factors F and F* have changed places. For d = 3 and w = (0, 1, 0), the printed
-    product is 3 times the transpose of C(w). The eigenvalues and eigenvectors are right.""",
+    problem="""The factors F and F* have changed places, and 1/d is missing. For d = 3 and w = (0,
+    1, 0), the printed product is 3 times the transpose of C(w). The eigenvalues and eigenvectors
+    are right.""",
     correction="C(w) = F D F* / d.",
     origin="paper",
     expect="refuted",

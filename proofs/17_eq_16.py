@@ -14,8 +14,9 @@ F, C1, CJ, D1, DJ = (MatrixSymbol(name, d, d) for name in ("F", "C1", "C2", "D1"
 claim = Claim(
     "eq-16",
     "A product of circulants",
-    """The product of the layers' circulants is F* (∏ D) F, at least up to a real factor, with F and
-    D as in Lemma 3.2.4. For two layers:""",
+    """The product of the layers' circulants is F* (∏ D) F, with F and D as in Lemma 3.2.4.
+
+    We grant any real factor. For two layers:""",
     display=[Eq(CJ * C1, F.adjoint() * DJ * D1 * F)],
     location="Section 3.2, proof of Theorem 3.2.6, equation (16)",
     problem="""This repeats the misprint of Lemma 3.2.4. For d = 3 and the filters (2, 1, 1) and (1,
@@ -41,7 +42,9 @@ claim.refute(
 repaired = Claim(
     "eq-16/repaired",
     "The product is F (∏ D) F* / d",
-    "For every d and any number of layers, the product is F (∏ D) F* / d. For two layers:",
+    """For every d and any number of layers, the product is F (∏ D) F* / d.
+
+    For two layers:""",
     display=[Eq(CJ * C1, F * DJ * D1 * F.adjoint() / d)],
     origin="project",
     expect="proved",

@@ -15,8 +15,9 @@ claim = Claim(
     "lemma-3.2.5",
     "Frequencies after a ReLU",
     """If the real trigonometric polynomial u has its frequencies in S, then relu(u) has its
-    frequencies in the group Λ that S generates: its coefficient cₖ is 0 for all other k. Any
-    continuous activation will do. No input xᵢ is such a polynomial.""",
+    frequencies in the group Λ that S generates: its coefficient cₖ is 0 for all other k.
+
+    We add that any continuous activation will do, and that no input xᵢ is such a polynomial.""",
     display=[Implies(Ne(sequences("c")[k], 0), member(k))],
     location="Section 3.2, Lemma 3.2.5",
     problem="""The lemma is true, but the proof of Theorem 3.2.6 cannot use it: a network's inputs

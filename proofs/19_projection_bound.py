@@ -16,8 +16,9 @@ claim = Claim(
     """Let Λ be a subgroup of Zᵈ, and H_Λ the closed span of the waves with frequencies in Λ. For a
     continuous f and every continuous g in H_Λ, ‖f − g‖² is at least the sum of |f̂(k)|² over the k
     outside Λ. The Fourier sums of f over Λ, which tend to its projection P_Λ(f), come as close to
-    this bound as we like. The steps cover all of L², but the Coq theorem is for continuous
-    functions.""",
+    this bound as we like.
+
+    The steps cover all of L², but the Coq theorem is for continuous functions.""",
     display=[Ge(norm(f - g), norm(f - Function("P_Lambda")(f)))],
     location="Section 3.2, proof of Theorem 3.2.6, closing estimate",
     idea="""Compare f and g one frequency at a time. Inside Λ, g can match f. Outside Λ, it has

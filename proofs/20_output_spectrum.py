@@ -25,9 +25,8 @@ claim = Claim(
     returns x₂, whose frequency e₂ lies outside Λ = Z·e₁.""",
     correction="""Feed the network cos 2πk·x and sin 2πk·x in place of x, and let Λ be the group
     that these k generate (Theorem B).""",
-    reading="""Definition 3.2.1 puts filter supports in Zᵈ without saying how. We let tap k stand
-    for k·e₁, as Section 3.3 does. If it stood for eₖ₊₁, this witness would have Λ = Z³ and would
-    refute nothing.""",
+    reading="""In Definition 3.2.1 we let tap k stand for k·e₁, as in the example of Section 3.3. If
+    it stood for eₖ₊₁, this witness would have Λ = Z³ and would refute nothing.""",
     origin="paper",
     expect="refuted",
     coq="output_spectrum_fails",
@@ -39,8 +38,8 @@ claim.show(
     Eq(named("basis of Λ", {*network_lattice(net).basis}), {(1, 0, 0)}),
 )
 claim.show(
-    """The frequency e₂ lies outside Λ: one vector has an integer product with the basis of Λ, but
-    not with e₂.""",
+    """The frequency e₂ lies outside Λ: the vector (0, ½, 0) has an integer product with every
+    member of Λ, but not with e₂.""",
     lies_outside(e2, network_lattice(net)),
 )
 x1, x2, x3 = x

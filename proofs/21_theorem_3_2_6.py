@@ -16,9 +16,10 @@ claim = Claim(
     "theorem-3.2.6",
     "The impossibility theorem",
     """Let d ≥ 3, and let f(x) = φ(u·x), where φ is not trivial and u is supported on the first d −
-    2 coordinates. Then some ε > 0 keeps every network output g at L² distance at least ε from f. We
-    grant that φ is continuous, periodic and not constant, that u is a non-zero integer vector, that
-    no tap is 0, and that ε may depend on the network.""",
+    2 coordinates. Then some ε > 0 keeps every network output g at L² distance at least ε from f.
+
+    We grant that φ is continuous, periodic and not constant, that u is a non-zero integer vector,
+    that no tap is 0, and that ε may depend on the network.""",
     display=[Ge(norm(f - g), epsilon), epsilon > 0],
     location="Section 3.2, Theorem 3.2.6",
     problem="""For d = 3, three layers with no zero tap compute the tent min(x₁, 1 − x₁) with error
@@ -128,6 +129,11 @@ repaired.use(
     "theorem-D",
     """With raw inputs a network takes its maximum on the boundary of the cube, where the product is
     0. In the centre the product is 1.""",
+)
+repaired.cite(
+    "linear algebra",
+    """Any d − 1 linear variables are constant along some line through the centre. That line meets
+    the boundary, so they do not determine the product.""",
 )
 
 if __name__ == "__main__":

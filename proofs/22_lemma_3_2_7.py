@@ -21,14 +21,14 @@ claim = Claim(
     positive.""",
     display=[Ge(norm(f - g), outside_part), Gt(outside_part, 0)],
     location="Section 3.2, Lemma 3.2.7",
-    problem="""Turn the network that refutes Theorem 3.2.6 by one cell. It computes min(x₂, 1 − x₂)
-    with error 0, though u = e₂ lies outside Λ = Z·e₁. If taps may be 0, the bound can also be 0:
-    take Λ = 2Z·e₁, u = e₁ and φ(t) = cos 4πt.""",
+    problem="""In the network that refutes Theorem 3.2.6, turn the biases and the readout by one
+    cell. It then computes min(x₂, 1 − x₂) with error 0, though u = e₂ lies outside Λ = Z·e₁. If
+    taps may be 0, the bound can also be 0: take Λ = 2Z·e₁, u = e₁ and φ(t) = cos 4πt.""",
     correction="""State the bound for inputs that are encoded with frequencies in Λ (Theorem B). It
     is positive exactly when cₘ ≠ 0 for some m with m·u ∉ Λ.""",
-    reading="""Definition 3.2.1 puts filter supports in Zᵈ without saying how. We let tap k stand
-    for k·e₁, as Section 3.3 does. If it stood for eₖ₊₁, this witness would have Λ = Z³ and would
-    refute nothing.""",
+    reading="""In Definition 3.2.1 we let tap k stand for k·e₁, as in the example of Section 3.3. If
+    it stood for eₖ₊₁, this witness would have Λ = Z³ and would refute nothing. The lemma's last
+    sentence, which does not mention Λ, fails either way.""",
     origin="paper",
     expect="refuted",
     coq="lemma_3_2_7_fails",
@@ -37,7 +37,7 @@ t, half, net = reals("t"), Rational(1, 2), WITNESSES["turned_tent_network"]
 tent, u, lattice = Min(t, 1 - t), (0, 1, 0), network_lattice(net)
 claim.show(
     """Take d = 3 and filters with no zero tap, so that Λ = Z·e₁. The direction u = e₂ lies outside
-    Λ: one vector has an integer product with the basis of Λ, but not with u.""",
+    Λ: the vector (0, ½, 0) has an integer product with every member of Λ, but not with u.""",
     lies_outside(u, lattice),
 )
 x = x1, x2, x3 = point(3)

@@ -16,12 +16,14 @@ claim = Claim(
     "remark-3.2.8",
     "Two directions are too many",
     """Periodic CNNs of width d cannot approximate a continuous function that varies in k
-    directions, where 2 ≤ k < d. In Coq this is stated more weakly: at least one such function is
-    out of reach.""",
+    directions, where 2 ≤ k < d.
+
+    In Coq this is stated more weakly: at least one such function is out of reach.""",
     display=[Ge(sup_norm(F(t1, t2) - g), epsilon), epsilon > 0],
     location="Section 3.2, Remark 3.2.8",
-    problem="""At d = 4, three layers with no zero tap compute |x₁ − ½| + |x₃ − ½| − 1, which varies
-    in two directions, with error 0.""",
+    problem="""The function |x₁ − ½| + |x₃ − ½| − 1 varies in two directions, and at d = 4 three
+    layers compute it on the unit cube. Their filters are (2, 2, 1), (2/5, −2/5, 1/5) and (1, 1, 1),
+    their biases are 0, (0, 1, 0, 1) and (0, ½, 0, ½), and the readout is (−1, 2, 0, 2).""",
     correction="Any continuous function of up to d − 1 directions can be approximated (Theorem C).",
     reading="""The remark counts the directions in which a function varies: one in its case d − 1,
     two in its case d − 2, and so on. We leave out the case of all d directions, where some

@@ -26,11 +26,13 @@ support = Claim(
     "example-3.3/support",
     "The example's frequencies",
     """The Fourier support of f(x) = cos 2πu·x + cos 4πu·x, with u = e₁ + 2e₂, is the set of vectors
-    (±1, ±2, 0, …, 0). For d = 2:""",
+    (±1, ±2, 0, …, 0).
+
+    For d = 2, with independent signs:""",
     display=[Eq(spectrum, as_printed)],
     location="Section 3.3, support of f",
-    problem="""The paper first writes the support as ±u, ±2u, which is right. But (1, −2, 0, …, 0)
-    is not among these, and 2u = (2, 4, 0, …, 0) is.""",
+    problem="""The paper first writes the support as ±u, ±2u, which is right. The list after it
+    leaves out ±2u, however its signs are read.""",
     correction="The support is ±(1, 2, 0, …, 0) and ±(2, 4, 0, …, 0).",
     origin="paper",
     expect="refuted",
@@ -53,7 +55,9 @@ support_repaired = Claim(
     "example-3.3/support/repaired",
     "The support is ±u, ±2u",
     """For every d ≥ 2, the support of f(x) = cos 2πu·x + cos 4πu·x, with u = e₁ + 2e₂, is ±(1, 2,
-    0, …, 0), ±(2, 4, 0, …, 0). The four coefficients are ½, and the norm is 1. For d = 2:""",
+    0, …, 0), ±(2, 4, 0, …, 0). The four coefficients are ½, and the norm is 1.
+
+    For d = 2:""",
     display=[Eq(spectrum, frequencies)],
     origin="project",
     expect="proved",
@@ -161,7 +165,7 @@ claim.show(
 claim.use("theorem-S", "This network has zero taps, but is a uniform limit of networks with none.")
 claim.refute(
     """The network g of width 4, which follows the broken line through these values of φ, has Λ =
-    Z·e₁. Its L² error is below 0.27, where the paper expects at least 1.""",
+    Z·e₁. Its L² error is below 0.27, while the distance from f to H_Λ is 1.""",
     {"u": u, "depth": net.depth, "values": values[:7]},
     meets=Eq(named("basis of Λ", {*network_lattice(net).basis}), {(1, 0, 0, 0)}),
     yet=Lt(squared_error, Rational(27, 100) ** 2),

@@ -16,12 +16,15 @@ distance = sup_norm(Function("F")(A * x) - g)
 upper = Claim(
     "abstract/d-1",
     "d − 1 variables are possible",
-    """For 2 ≤ s ≤ d, every continuous function of d − 1 linear variables is a uniform limit, on any
-    box, of periodic CNNs of width d with no zero tap.""",
+    """Periodic CNNs of width d approximate every continuous function of d − 1 linear variables.
+
+    We show this uniformly on any box, for 2 ≤ s ≤ d and with no zero tap.""",
     display=[Lt(distance, epsilon)],
     location="Abstract",
     problem="This is true, but the paper proves it for one direction a·x only.",
     correction="Theorem C gives all d − 1 linear variables.",
+    reading="""We take the words literally. Remark 3.2.8 and Section 4 use them for one direction,
+    and in that sense the sentence is Theorem 3.1.3.""",
     origin="paper",
     expect="checked",
     coq="abstract_d_1_holds",
@@ -33,11 +36,15 @@ lower = Claim(
     "abstract/d-2",
     "d − 2 variables are impossible",
     """Periodic CNNs of width d cannot approximate continuous functions of d − 2 or fewer linear
-    variables. In Coq this is stated more weakly: at least one such function is out of reach.""",
+    variables.
+
+    In Coq this is stated more weakly: at least one such function is out of reach.""",
     display=[Ge(distance, epsilon), epsilon > 0],
     location="Abstract",
-    problem="""For d ≥ 3, every ridge function is such a function, and Theorem 3.1.3 approximates
-    it. At d = 3, the tent min(x₁, 1 − x₁) is even computed exactly.""",
+    problem="""For d ≥ 3 that includes the ridge functions f(a·x), which the paper's own Theorem
+    3.1.3 approximates. At d = 3, the tent min(x₁, 1 − x₁) is even computed exactly. Elsewhere the
+    paper counts coordinates (Theorem 3.2.6) or directions (Remark 3.2.8), and the sentence fails in
+    those senses too.""",
     correction="The boundary lies between d − 1 and d linear variables (Theorems C and D).",
     origin="paper",
     expect="refuted",

@@ -14,8 +14,9 @@ claim = Claim(
     "theorem-S",
     "The side conditions do not matter",
     """On a compact set, the uniform closure of the periodic CNNs of width d is the same with or
-    without form (5), with or without zero taps, and for every 2 ≤ s ≤ d. With H_s for the networks
-    at a given s:""",
+    without form (5), with or without zero taps, and for every 2 ≤ s ≤ d.
+
+    With H_s for the networks at a given s:""",
     display=[Eq(closure(Symbol("H_s")), closure(Symbol("H_2")))],
     idea=f"""Extra layers make up for each restriction. Form (5) leaves the bias of cell 0 free, so
     turn the cells once round the circle, and let each lose its own bias as it passes cell 0. A long

@@ -28,8 +28,9 @@ claim = Claim(
     "Spectra in Λ and shifts",
     """Let Λ be a subgroup of Zᵈ, and call τ a period if k·τ is an integer for all k in Λ. A
     continuous function on the torus has its frequencies in Λ exactly when the shift by every period
-    leaves it unchanged. The steps cover all of L², but the Coq theorem is for continuous
-    functions.""",
+    leaves it unchanged.
+
+    The steps cover all of L², but the Coq theorem is for continuous functions.""",
     display=[Equivalent(Eq(f(x + tau), f(x)), Implies(Ne(sequences("c")[k], 0), member(k)))],
     idea="""A shift by τ multiplies the coefficient cₖ by exp(2πik·τ). For k in Λ and a period τ,
     that factor is 1. For k outside Λ, some period makes it differ from 1, so a function that the
@@ -57,8 +58,8 @@ claim.use(
 claim.cite(
     "Smith normal form",
     """Conversely let k lie outside Λ. In a suitable basis there is a coordinate in which every
-    member of Λ is a multiple of some n ≥ 0, and k is not. Choose τ so that the product with τ is θ
-    times that coordinate.""",
+    member of Λ is a multiple of some n ≥ 0, and k is not. For a number θ that we choose next, take
+    the τ whose product with any vector is θ times that coordinate of the vector.""",
 )
 claim.show(
     """If n = 0, that coordinate is 0 for members of Λ, and some r ≠ 0 for k. Take θ = 1/(2r).

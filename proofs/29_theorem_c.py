@@ -52,8 +52,10 @@ claim.cite(
     at p is within r/2 of f at y.""",
 )
 claim.show(
-    """Tilt T both ways, to get the planes lo = T + Hp·(y − p) and hi = T − Hp·(y − p). The tilt is
-    D − r/2, where D = H(|y|² − |p|²)/2. That is this identity, summed over the coordinates.""",
+    """We want two planes that pin the string to f at p, and do no harm nearer to 0. Tilt T both
+    ways: lo = T + Hp·(y − p) and hi = T − Hp·(y − p). By the identity below, summed over the
+    coordinates, the tilt is D − r/2, where D = H(|y|² − |p|²)/2. So lo ≤ f + D and hi ≥ f − D.
+    Where |y| ≤ |p|, the graph of f therefore lies between the two planes.""",
     Eq(H * p * (y - p), H * (y**2 - p**2) / 2 - H * (y - p) ** 2 / 2),
 )
 D, E, T, r = reals("D E T r")
@@ -67,8 +69,8 @@ claim.show(
     given=abs(T - f) <= r / 2,
 )
 claim.show(
-    """Call that bound E. A later sample has a larger |p|, and so a smaller D, which is at most E.
-    Its two planes cannot spoil the bound.""",
+    """Let E be that bound for the sample nearest to y. A later sample has a |p| at least as large,
+    so its D is no larger, and is at most E. Its two planes cannot spoil the bound.""",
     abs(clamped - f) <= E,
     given=[abs(T - f) <= r / 2, abs(g - f) <= E, D <= E],
 )
@@ -86,24 +88,27 @@ claim.use(
 )
 claim.argue(
     """Free cell 0. The rank of A is below d, so Av = 0 for some v ≠ 0. Suppose that the circulant
-    C(v) is invertible. Its inverse N is a circulant too, and takes v to the unit vector of cell 0.
-    So cell 0 of u = Nx only says how far x lies along v, which Ax ignores: every plane is an affine
-    function of the other cells u₁, u₂, … The first layer applies N, kills cell 0, and lets the
-    others pass.
+    C(v) is invertible, and write x = C(v)u. Its first column is v, so u₀ only says how far x lies
+    along v, which Ax ignores. Hence every plane is an affine function of u₁, u₂, … alone. The
+    inverse of C(v) is a circulant too. The first layer applies it, kills cell 0, and lets u₁, u₂, …
+    pass.
 
     If C(v) is singular, add a small τ to the first entry of v. That adds τ to each eigenvalue, so
-    at most d values of τ fail. Each plane then moves by an amount that tends to 0 with τ.""",
+    at most d values of τ fail. Then take from each row of A its component along the new v, so that
+    Av = 0 again. This changes A, and with it the string, by an amount that tends to 0 with τ.""",
 )
 claim.argue(
-    """Store the string. Subtract its first plane from all its planes, so that it starts at g = 0.
-    Apart from known constants, cell 0 now holds εg and the other cells hold u₁, u₂, … Let the next
-    plane be λ = c + a₁u₁ + a₂u₂ + … Take the filter ±(1, …, −εa₂, −εa₁) of length d, give cell 0
-    the bias ±εc, and let all other cells pass. Then cell 0 sees ±ε(g − λ).""",
+    """Store the string. If it starts with a plane other than 0, subtract that from all its planes,
+    so that it starts at g = 0. Apart from known constants, which the biases take off again, the
+    state is now (εg, u₁, u₂, …). Let the next plane be λ = a₀ + a₁u₁ + a₂u₂ + … Take the filter
+    ±(1, …, −εa₂, −εa₁) of length d, in which tap d − k brings cell k to cell 0. Give cell 0 the
+    bias ±εa₀, and let all other cells pass. Then cell 0 sees ±ε(g − λ).""",
 )
 plane = reals("lambda")
 claim.show(
     """Its ReLU returns just what the cell would have seen if g had been max(g, λ), for the sign +,
-    or min(g, λ), for the sign −. So one layer joins one plane to the string.""",
+    or min(g, λ), for the sign −. So one layer joins one plane to the string. But it leaves the
+    state filtered, which Part 3 undoes.""",
     [
         Eq(relu(epsilon * (g - plane)), epsilon * (Max(g, plane) - plane)),
         Eq(relu(-epsilon * (g - plane)), -epsilon * (Min(g, plane) - plane)),
@@ -132,10 +137,14 @@ claim.trace(
 claim.cite(
     "Neumann series",
     """Part 3: the error. Each layer first undoes the filter before it, by multiplying its own
-    filter by the inverse. Had the ReLU changed nothing, that would restore all cells exactly. But
-    it moved g by some Δ, and the inverse spreads that change. Let ρ < 1 bound ε(|a₁| + |a₂| + …)
-    for all planes. By the series for the inverse, the new g is off by at most |Δ|ρ²/(1 − ρ). The
-    other cells drift, which moves each later plane by no more than that.""",
+    filter by the inverse. Had the ReLU changed nothing, that would restore the state (εg, u₁, u₂,
+    …) exactly. But it moved g by some Δ in cell 0 alone, and the inverse spreads that change εΔ.
+
+    Let ρ be the largest ε(|a₁| + |a₂| + …) of any plane, and take ε so small that ρ ≤ ½. Up to its
+    sign the filter is I − P, where P has norm at most ρ and 0 on its diagonal. Its inverse is I + P
+    + P² + … The term I moves g by Δ, as it should. The term P does not reach cell 0, so the new g
+    is off by at most |Δ|ρ²/(1 − ρ). Each other cell drifts by at most ε|Δ|ρ/(1 − ρ), which moves
+    each later plane by at most |Δ|ρ²/(1 − ρ) too.""",
 )
 e, G, rho, change, true_g, true_plane = reals("e G rho Delta g0 lambda0")
 claim.show(
@@ -145,16 +154,17 @@ claim.show(
     given=[abs(g - true_g) <= e, abs(plane - true_plane) <= e],
 )
 claim.show(
-    """Let G bound the size of all planes. While the error is below G, both g and λ are at most 2G
-    in size, so |Δ| ≤ 4G. Each plane then adds at most 8ρ²G to the error.""",
+    """Let G bound the size of all planes, and so of the true string. While the error is below G,
+    both g and λ are at most 2G in size, so |Δ| ≤ 4G. Each plane then adds at most 8ρ²G to the
+    error.""",
     abs(change) * rho**2 / (1 - rho) <= 8 * rho**2 * G,
     given=[rho >= 0, 2 * rho <= 1, abs(change) <= 4 * G],
 )
 claim.argue(
     """Read out. Take a last maximum with λ = −(first plane) − K, for a K so large that it changes
     nothing. Cell 0 then holds ε(g − λ) = ε·(original string + K), with at most twice the error. One
-    more layer makes a constant, and the readout divides by ε and subtracts K. With n planes the
-    error is at most 16nρ²G, which tends to 0 with ε.""",
+    more layer makes a constant, and the readout divides by ε and subtracts K. With n planes joined,
+    the error is at most 16nρ²G. As ρ is proportional to ε, this tends to 0 with ε.""",
 )
 claim.cite(
     "continuity on compact sets",

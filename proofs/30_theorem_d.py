@@ -18,16 +18,17 @@ half, x = Rational(1, 2), sequences("x")
 
 claim = Claim(
     "theorem-D",
-    "d variables are impossible",
+    "d variables can be too many",
     """A periodic CNN of width d in d variables takes its maximum and its minimum over a box on the
     boundary. So on the unit cube, no network g comes closer than ½ to f(x) = ∏ sin²(πxᵢ) in the sup
     norm. One with no zero tap comes exactly that close.""",
     display=[Ge(sup_norm(Symbol("g") - Product(sin(pi * x[i]) ** 2, (i, 1, d))), half)],
     idea=f"""With d variables there is no spare cell. Where all cells pass and no filter is
-    singular, the network is affine, and an affine function has no peak. Anywhere else some layer
-    loses a direction, and the output is constant along it. So from any point we can walk to the
-    boundary without going down, and no network looks like a bump. This is the width threshold of
-    Hanin and Sellke (arXiv 1710.11278), with a walk that can be computed exactly.
+    singular, the network is affine, and an affine function has no peak. Anywhere else a singular
+    filter or a clipped cell hides some direction, and the output stays constant as we move that
+    way. So from any point we can walk to the boundary without going down, and no network looks like
+    a bump. This is the width threshold of Hanin and Sellke (arXiv 1710.11278), with a walk that can
+    be computed exactly.
 
     {MODEL}""",
     origin="project",
@@ -49,25 +50,27 @@ claim.cite(
     change along v. Otherwise some cell of layer j is 0. Solve for the v that makes Mv equal to −1
     in that cell and 0 in all others.""",
 )
-z, step, slope, value = reals("z h m g")
+z, step, slope, value = reals("z t m g")
 claim.show(
-    """That cell sees some z ≤ 0, and a move by h along v only lowers it. So in both cases layer j
-    does not change along v, and nor does the output.""",
+    """In the second case that cell sees some z ≤ 0, and the move to x + tv, with t ≥ 0, only lowers
+    it. So in both cases layer j does not change while the earlier cells pass, and nor does the
+    output.""",
     Eq(relu(z - step), relu(z)),
     given=[z <= 0, step >= 0],
 )
 claim.show(
     """If none of the J layers is blocked, put j = J + 1. The output g is affine near x. Take a
-    direction v in which its slope m is at least 0, so that a move by h does not lower it.""",
+    direction v ≠ 0 in which its slope m is at least 0, so that the move to x + tv does not lower
+    it.""",
     value + slope * step >= value,
     given=[slope >= 0, step >= 0],
 )
 claim.argue(
     """Move along v for as long as this reasoning holds: until x reaches the boundary, or a cell of
-    a layer before j reaches 0. In the second case that layer is blocked, so start again with a
-    smaller j. For j = 1 there is no earlier layer, and only the boundary stops the move. So at most
-    J + 1 moves lead to a boundary point whose value is no smaller. For the minimum, negate the
-    readout.""",
+    a layer before j reaches 0. One of these happens, as the box is bounded. In the second case that
+    layer is blocked, so start again with a smaller j. For j = 1 there is no earlier layer, and only
+    the boundary stops the move. So at most J + 1 moves lead to a boundary point whose value is no
+    smaller. For the minimum, negate the readout.""",
 )
 example = PeriodicCNN([([2, -1], ["-1/4", 0]), ([0, 1], ["-1/2", "1/4"])], readout=[1, 0])
 path = boundary_point(example, [half, half]).path
@@ -129,8 +132,8 @@ first = named("h^1", relu(z - B))
 second = named("h^2", relu(total * first + half))
 claim.show(
     """The constant ½ attains this, since f lies between 0 and 1. Any filters will do: a large bias
-    B kills whatever z the first layer sees. The second, whose taps add up to σ, has the bias
-    −½.""",
+    B kills whatever z the first layer sees. The second, whose taps add up to σ, has the bias −½, so
+    its cells hold ½. Read out one of them.""",
     abs(second - f) <= half,
     given=[z <= B, f >= 0, f <= 1],
 )

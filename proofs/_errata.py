@@ -36,7 +36,7 @@ READINGS = [
         "location": "Definition 3.2.1",
         "paper": "Filter supports are placed in Zᵈ, though they lie in Z/d.",
         "reading": "We let tap k stand for k·e₁.",
-        "reason": "Section 3.3 reads it so.",
+        "reason": "That is the case in the example of Section 3.3, and the paper gives no other.",
     },
 ]
 
