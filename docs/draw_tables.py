@@ -22,12 +22,13 @@ def table(head: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
 def claims(run: Run, outcomes: Sequence[str], head: Sequence[str]) -> str:
     def row(result: Result) -> list[str]:
         verdict = wording.verdict_label(result)
-        problem = f"{result.problem} {result.reading}"
-        return [f"`{result.id}`", verdict, result.location, problem, result.correction]
+        claim = f"{result.location}: {findings.gist(result.statement, result)}"
+        problem = result.problem + f" Our reading: {result.reading}" * bool(result.reading)
+        return [f"`{result.id}`", verdict, claim, problem, result.correction]
 
     statements = errata.paper_statements(run.results)
     chosen = (result for result in statements if findings.outcome(result) in outcomes)
-    return table(["Id", "Verdict", "Where", *head], map(row, chosen))
+    return table(["Id", "Verdict", "Where, and what it says", *head], map(row, chosen))
 
 
 def redrawn(page: str, run: Run) -> str:

@@ -90,6 +90,15 @@ def place(result: Result) -> str:
     return f"Theorem {lettered[1]}" if lettered else result.location
 
 
+def gist(text: str, owner: Result) -> str:
+    """All of a user's text, and the first paragraph of ours.
+
+    In the shipped scripts, a statement opens with what the paper says. Later paragraphs say what we
+    grant or add, or lead up to a formula. Those of an idea recall the model.
+    """
+    return text.partition("\n\n")[0] if wording.is_shipped(owner) else text
+
+
 def remarks(result: Result) -> list[tuple[str, str]]:
     """The script's errata, with labels. An objection is a finding only if the run bears it out."""
     if result.word == Verdict.REFUTED:
@@ -111,8 +120,8 @@ def witnesses(result: Result) -> list[Step]:
 def headlines(paper: Mapping[str, Result]) -> list[tuple[str, str, Result]]:
     """The verdict as a sentence, and the gist, for each of the paper's main claims among these."""
     return [
-        (f"{subject} {_PREDICATES[outcome(paper[name])]}.", gist, paper[name])
-        for name, (subject, gist) in _MAIN_CLAIMS.items()
+        (f"{subject} {_PREDICATES[outcome(paper[name])]}.", says, paper[name])
+        for name, (subject, says) in _MAIN_CLAIMS.items()
         if name in paper
     ]
 

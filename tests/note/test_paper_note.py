@@ -12,7 +12,7 @@ import pytest
 
 from symbolic_pcnn import PeriodicCNN
 from symbolic_pcnn.prover import Verdict, verify
-from symbolic_pcnn.report import errata
+from symbolic_pcnn.report import errata, findings
 from symbolic_pcnn.report.note.blocks import Math
 from symbolic_pcnn.report.note.compose import compose
 from symbolic_pcnn.report.note.latex import latex_note
@@ -62,6 +62,22 @@ def test_every_statement_has_its_place_and_every_refuted_one_its_errata(paper):
     note = markdown_note(compose(paper))
     places = [note.index(f"> `{result.id}` — refuted: {result.flaw}") for result in refuted]
     assert places == sorted(places)
+
+
+def test_the_errata_put_nothing_of_ours_in_the_papers_mouth(paper):
+    claims = re.findall(r"(?m)^\*\*Claim\.\*\* (.*)", markdown_note(compose(paper)))
+    assert len(claims) > 20
+    assert [text for text in claims if re.search(r"We (grant|add|show)|Coq|:$", text)] == []
+    assert "We show more" in paper["theorem-3.1.3"].statement
+
+
+def test_the_weights_in_the_words_on_remark_3_2_8_are_those_of_its_witness(paper):
+    result = paper["remark-3.2.8"]
+    witness = dict(findings.witnesses(result)[0].witness)
+    words = result.problem.replace("−", "-").replace("½", "1/2")
+    assert re.findall(r"\([-\d/, ]+\)", words) == [
+        str(witness[name]) for name in ("w^1", "w^2", "w^3", "b^2", "b^3", "c")
+    ]
 
 
 def test_the_tables_of_the_manual_are_current(paper):
@@ -116,6 +132,7 @@ def test_coq_gets_the_credit_only_in_a_run_that_asked_it(paper):
             r"for $k$ in $\mathbb{Z}^{d}$, $\Vert f\Vert^{2}\ge 4^{-m}$",
         ),
         ("the layers' taps w₀, …, w_s mod d", r"the layers' taps $w_{0},\ldots,w_s\bmod d$"),
+        ("take (2/5, −2/5)", r"take $(\tfrac{2}{5},-\tfrac{2}{5})$"),
         ("Hölder's k-th bound is 0.27", "Hölder's $k$-th bound is 0.27"),
     ],
 )

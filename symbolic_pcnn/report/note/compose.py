@@ -17,7 +17,6 @@ from symbolic_pcnn.report.note.blocks import (
     Bullets,
     Heading,
     Paragraph,
-    Span,
     Strong,
     authored,
     listed,
@@ -40,11 +39,12 @@ not every function of $d$ variables (Theorem D).
 def compose(run: Run) -> list[Block]:
     known = {result.id: result for result in (*run.supporting, *run.results)}
     asked = {result.id: result for result in run.results if wording.is_shipped(result)}
+    ours = {id: result for id, result in known.items() if wording.is_shipped(result)}
     own = [result for result in run.results if result.id not in asked]
     return [
         *_title(len(asked), bool(own)),
-        *_findings(run, asked),
-        *(_about_the_paper(asked, known) if asked else ()),
+        *_findings(run, asked, ours),
+        *(_about_the_paper(asked, ours) if asked else ()),
         *_sections(own, known),
     ]
 
@@ -58,11 +58,15 @@ def _title(covered: int, has_others: bool) -> Iterator[Block]:
     if covered:
         total = len(paper_index())
         part = f" This note covers {covered} of its {total} claims about it." * (covered < total)
-        source += f" The paper is {errata.ARXIV}.{part}"
+        source += f" The paper is {errata.ARXIV}.{part} Lettered theorems are ours."
     yield Aside([source])
 
 
-def _findings(run: Run, asked: Mapping[str, Result]) -> Iterator[Block]:
+def _has(id: str, verdicts: Sequence[Verdict], among: Mapping[str, Result]) -> bool:
+    return id in among and among[id].word in verdicts
+
+
+def _findings(run: Run, asked: Mapping[str, Result], ours: Mapping[str, Result]) -> Iterator[Block]:
     yield Heading(2, ["Findings"])
     if run.problems:
         missing = " A script that stopped may hold claims that are missing below."
@@ -72,6 +76,8 @@ def _findings(run: Run, asked: Mapping[str, Result]) -> Iterator[Block]:
         if run.problems:  # Markdown would run two lists together.
             yield Paragraph(["The main claims stand as follows."])
         yield Bullets([[Strong(sentence), " ", *typeset(gist)] for sentence, gist, _ in headlines])
+    if asked and _has("theorem-C", HOLDS, ours) and _has("theorem-D", HOLDS, ours):
+        yield from authored(_DICHOTOMY)
     if not run.results:
         return
     for sentence, groups in findings.findings(run):
@@ -83,30 +89,23 @@ def _findings(run: Run, asked: Mapping[str, Result]) -> Iterator[Block]:
 
 
 def _about_the_paper(asked: Mapping[str, Result], known: Mapping[str, Result]) -> Iterator[Block]:
-    def has(id: str, verdicts: Sequence[Verdict], among: Mapping[str, Result] = asked) -> bool:
-        return id in among and among[id].word in verdicts
-
     yield from _model()
-    if has("theorem-3.2.6", [Verdict.REFUTED]):
+    if _has("theorem-3.2.6", [Verdict.REFUTED], asked):
         yield Heading(2, ["A counterexample to Theorem 3.2.6"])
         yield from tent_section(asked["theorem-3.2.6"])
     yield from _errata(errata.paper_statements(asked.values()), known)
-    if has("theorem-3.1.3", HOLDS):
+    if _has("theorem-3.1.3", HOLDS, asked):
         yield Heading(2, ["A proof of Theorem 3.1.3"])
         yield from authored(PROOF)
-    ours = {id: result for id, result in known.items() if wording.is_shipped(result)}
-    if boundary := [ours[id] for id in _BOUNDARY if id in ours]:
+    if boundary := [known[id] for id in _BOUNDARY if id in known]:
         yield Heading(2, ["The true boundary"])
-        if has("theorem-C", HOLDS, ours) and has("theorem-D", HOLDS, ours):
-            yield from authored(_DICHOTOMY)
-        yield Paragraph(["The lettered theorems are ours, not the paper's."])
         for result in boundary:
             yield from entry(result, known)
     counted = wording.counted(list(asked.values()))
     if rest := [r for r in counted if r.origin != "paper" and r.id not in _BOUNDARY]:
         yield Heading(2, ["Further results, not in the paper"])
         if len(rest) < len(counted):
-            yield Bullets([_in_one_line(result) for result in rest])
+            yield Bullets([[*heading(r), ". ", *levels.status(r)] for r in rest])
         else:  # Nothing else was asked for.
             yield from (block for result in rest for block in entry(result, known))
 
@@ -138,11 +137,7 @@ def _errata(statements: Sequence[Result], known: Mapping[str, Result]) -> Iterat
         )
     if sound:
         yield Heading(3, ["The other statements hold"])
-        yield Bullets([_in_one_line(result) for result in sound])
-
-
-def _in_one_line(result: Result) -> list[Span]:
-    return [*heading(result), ". ", *levels.status(result)]
+        yield Bullets([[*typeset(r.location), ": ", *levels.status(r)] for r in sound])
 
 
 def _sections(results: Sequence[Result], known: Mapping[str, Result]) -> Iterator[Block]:

@@ -19,8 +19,8 @@ So it is enough to compute it exactly. Fix $K$ so large that $S_j + K \ge 0$ on 
 every $j$.
 
 **2. The linear form.** Let $W = (a_d, \ldots, a_1)$, so that the last cell of $C(W)x$ holds $y$. By
-Lemma 3.1.2 with $M = d - 1 \ge 1$, the filter $W$ is a convolution of
-$J_1 \le \lceil (d-1)/(s-1) \rceil$ filters with taps $0, \ldots, s$. Use these in turn. Give each
+Lemma 3.1.2 with $M = d - 1 \ge 1$, the filter $W$ is a convolution of $J_1$ filters with taps
+$0, \ldots, s$, where $1 \le J_1 \le \lceil (d-1)/(s-1) \rceil$. Use these in turn. Give each
 layer but the last a constant bias so negative that no ReLU clips, which is possible because
 $\Omega$ is bounded. A circulant maps constant vectors to constant vectors, so the last filter
 yields $C(W)x$ plus the same constant $\kappa$ in every cell. Give that layer the bias

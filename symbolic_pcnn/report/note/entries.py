@@ -30,18 +30,17 @@ def entry(result: Result, known: Mapping[str, Result], with_idea: bool = True) -
     yield Heading(3, heading(result))
     status = levels.status(result)
     if result.repair is not None and result.repair in known:
-        status += [" Repair: ", *levels.status(known[result.repair])]
+        repair = known[result.repair]
+        status += [" Repair: ", *(levels.standing if is_ours else levels.status)(repair)]
     yield Aside(status)
-    yield from _passage("Claim.", result.statement, result)
-    if not is_ours or result.statement.endswith(":"):
-        yield from _formulas("" if is_ours else "in symbols (not checked)", result.display)
+    yield from _passage("Claim.", findings.gist(result.statement, result), result)
+    if not is_ours:
+        yield from _formulas("in symbols (not checked)", result.display)
         yield from _inference(result, "claim", result.formula)
     if result.reason and not (is_ours and result.as_expected):
         yield Paragraph([Strong("Reason."), f" {without_folder(result.reason)}."])
     if with_idea:
-        # The note states the model once, where each of our ideas would recall it.
-        idea = result.idea.partition("\n\nRecall the model.")[0] if is_ours else result.idea
-        yield from _passage("Idea.", idea, result)
+        yield from _passage("Idea.", findings.gist(result.idea, result), result)
     for step in () if is_ours else findings.witnesses(result):
         yield from _witness(step, result)
     for label, text in findings.remarks(result):

@@ -18,7 +18,7 @@ _PREAMBLE = r"""% Written by symbolic-pcnn. Compile with pdflatex.
 \usepackage[utf8]{inputenc}
 \IfFileExists{lmodern.sty}{\usepackage{lmodern}}{}
 \usepackage{amsmath,amssymb}
-\usepackage[textwidth=15cm,textheight=23.5cm]{geometry}
+\usepackage[textwidth=16cm,textheight=24.5cm]{geometry}
 \setcounter{secnumdepth}{1}
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{0.6ex plus 0.2ex}
@@ -27,7 +27,8 @@ _PREAMBLE = r"""% Written by symbolic-pcnn. Compile with pdflatex.
 \frenchspacing
 \raggedbottom
 \newcommand{\topic}[1]{\section[]{\raggedright\interlinepenalty=5000 #1}}
-\newcommand{\claim}[1]{\subsubsection*{\raggedright\interlinepenalty=5000 #1}\vspace{-1.5ex}}
+\newcommand{\claim}[1]{\vspace{-1ex}%
+  \subsubsection*{\raggedright\interlinepenalty=5000 #1}\vspace{-1.5ex}}
 \newcommand{\aside}[1]{{\raggedright\footnotesize #1\par}\nopagebreak}
 \newcommand{\formulas}[2]{\nopagebreak[3]{\raggedright\leftskip=2em\hangindent=1em\lineskip=3pt
   \textit{#1}#2\par}}
@@ -75,7 +76,9 @@ def _block(block: Block) -> str:
             return _wrapped(rf"\formulas{{{label}{gap}}}{{{listed}}}")
         case blocks.Bullets(items):
             lines = (_wrapped(rf"\item\relax {_line(item)}") for item in items)
-            return "\n".join([r"\begin{itemize}\itemsep=0pt", *lines, r"\end{itemize}"])
+            return "\n".join(
+                [r"\begin{itemize}\itemsep=0pt\parskip=0.3ex", *lines, r"\end{itemize}"]
+            )
         case blocks.Table(head, groups):
             lines = (
                 "".join(" & ".join(map(_line, row)) + " \\\\\n" for row in group) + "\\hline\n"

@@ -30,7 +30,7 @@ _ENGLISH = re.compile(
 _OPERATORS = set("=≠<>≤≥+−·∗×∈∉⊂⊆⪯→↦≈/")
 _OPENING, _CLOSING = "([{⌈⌊⟨", ")]}⌉⌋⟩"
 _TOKEN = re.compile(
-    rf"{'|'.join(_FUNCTIONS)}|_[a-z]{{2,}}|\^\([^()]*\)|(?<=[ (])\d/\d(?=[,)])|\d+|.\u0302|\S"
+    rf"{'|'.join(_FUNCTIONS)}|_[a-z]{{2,}}|\^\([^()]*\)|(?<=[ (−])\d/\d(?=[,)])|\d+|.\u0302|\S"
 )
 _SPECIAL = {"Z": r"\mathbb{Z}", "Σ": r"\sum", "*": "^{*}", "{": r"\{", "}": r"\}", "|": r"\vert"}
 

@@ -40,7 +40,7 @@ already generate all of $\mathbb{Z}^d$. So the induction over the layers has no 
 The proof also uses $u \notin \Lambda$, which the theorem does not assume. Adding that does not
 save the argument. Rotate the biases and the readout above by one cell, and the network computes
 $\varphi(x_2)$, although its filters are the same, and $e_2$ lies outside
-$\Lambda = \mathbb{Z} e_1$ as Section 3.3 reads it.
+$\Lambda = \mathbb{Z} e_1$, on our reading of Definition 3.2.1.
 """
 
 
