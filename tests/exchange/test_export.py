@@ -128,7 +128,7 @@ def test_a_missing_library_says_how_to_install_it(certificate, tmp_path, monkeyp
 
 
 def test_what_cannot_be_exported_is_named(certificate, tmp_path):
-    with pytest.raises(InputError, match=r"\.pt, \.onnx or \.npz"):
+    with pytest.raises(InputError, match=r"\.pt, \.onnx, \.npz or \.v"):
         certificate.export(tmp_path / "net.h5")
     with pytest.raises(InputError, match="dtype"):
         certificate.export(tmp_path / "net.npz", "float16")

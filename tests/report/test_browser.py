@@ -194,11 +194,11 @@ mine.observe("Wide.", [dict.fromkeys("abcdefghijklm", 10**20)], agrees=True)
 
 
 def test_a_users_claim_brings_the_papers_claims_and_facts_that_it_rests_on(visit, script):
-    page = visit(verify(script('Claim("théorème-1", "Mine").use("eq-15")')))
+    page = visit(verify(script('Claim("théorème-1", "Mine").use("lemma-3.2.3")')))
     assert page.inner_text("h1") == "Proof scripts"
     page.click('.node a[href="#claim-théorème-1"]')
     assert "through the claims it uses: induction" in page.inner_text(":target .relations")
-    assert claim(page, "eq-15").is_visible()
+    assert claim(page, "lemma-3.2.3").is_visible()
     assert FACTS["induction"] in page.inner_text("#fact-induction")
 
 
