@@ -9,7 +9,14 @@ from pathlib import Path
 from symbolic_pcnn.coq import library
 from symbolic_pcnn.coq.audit import Finding, audit
 from symbolic_pcnn.coq.build import Progress, build, workspace
-from symbolic_pcnn.coq.theorem import Theorem, code_of, find_theorem, our_theorems
+from symbolic_pcnn.coq.theorem import (
+    RESERVED_FILE,
+    Theorem,
+    code_of,
+    find_theorem,
+    marked_code,
+    our_theorems,
+)
 from symbolic_pcnn.errors import CoqError
 
 _NO_PROOF = re.compile(
@@ -43,7 +50,10 @@ def _confirm_file(
     else:
         wanted = [file.name]
         sources |= {neighbour.name: neighbour for neighbour in file.parent.glob("*.v")}
+        sources.pop(RESERVED_FILE, None)
     with workspace(sources) as folder:
+        if file is not None:
+            (folder / file.name).write_text(marked_code(file), encoding="utf-8")
         build(folder, wanted, progress)
         if progress:
             progress("Coq: types and axioms", 0, 1)

@@ -2,10 +2,15 @@
 
 A statement is `Definition NAME : Prop`. Its theorem is `NAME_holds : NAME`, or
 `NAME_fails : ~ NAME`. So the name of a theorem fixes its type, and no proof can bend that.
+
+The statement is shown as we read it, and we do not parse Coq. So a user's file is compiled as we
+read it, with a mark after each statement, and the audit asks for those marks. What only looks like
+the statement, inside a string or a module or before a `Reset`, leaves no mark.
 """
 
 from __future__ import annotations
 
+import hashlib
 import re
 from dataclasses import dataclass
 from functools import cache
@@ -17,7 +22,12 @@ from symbolic_pcnn.errors import ProofError
 from symbolic_pcnn.exact import excerpt
 
 _NAME = re.compile(r"([^\W\d][\w']*)_(holds|fails)")
-_STATEMENT = re.compile(r"(?s)\bDefinition\s+([\w']+)\s*:\s*Prop\s*:=.*?\.(?=\s|\Z)")
+_STATEMENT = re.compile(
+    r"(?s)(?:\A|(?<=\.)\s)\s*(?:Local\s+|#\[local\]\s*)?"  # A sentence starts, and not with `Fail`.
+    r"(?P<text>Definition\s+(?P<name>[\w']+)\s*:\s*Prop\s*:=.*?\.)(?=\s|\Z)"
+)
+RESERVED_FILE = "Coq.v"
+"""Its axioms could have the full names of the standard library's."""
 
 
 @dataclass(frozen=True)
@@ -29,6 +39,8 @@ class Theorem:
     """The name of the file that holds the statement."""
     text: str
     """The statement as it is written, followed by the statements that it names."""
+    marks: tuple[str, ...] = ()
+    """Those of the statements in `text`, for a user's file."""
 
     @property
     def refutes(self) -> bool:
@@ -40,7 +52,9 @@ class Theorem:
         proved_in = self.file.stem if self.file else "PCNN.Theorems"
         statement = f"{prefix}{Path(self.stated_in).stem}.{self.name.rpartition('_')[0]}"
         negation = "Coq.Init.Logic.not " if self.refutes else ""
-        return Goal(proved_in, f"{proved_in}.{self.name}", negation + statement)
+        marked = "".join(f"let _ := @{proved_in}.{mark} in " for mark in self.marks)
+        # Without the @, Coq might fill in a section's variable and check one case only.
+        return Goal(proved_in, f"{proved_in}.{self.name}", f"{marked}{negation}(@{statement})")
 
 
 def find_theorem(name: object, file: Path | None = None) -> Theorem:
@@ -51,6 +65,8 @@ def find_theorem(name: object, file: Path | None = None) -> Theorem:
             f"a Coq theorem is named NAME_holds or NAME_fails, after its statement "
             f"`Definition NAME : Prop`; got {excerpt(name)}"
         )
+    if file and file.name == RESERVED_FILE:
+        raise ProofError(f"{file.name} has the name of Coq's own library; rename the file")
     statements = _statements(file) if file else _our_statements()
     if match[1] not in statements:
         where = file.name if file else "the project's Coq files; give yours as coq_file="
@@ -62,7 +78,19 @@ def find_theorem(name: object, file: Path | None = None) -> Theorem:
         words = dict.fromkeys(re.findall(r"[\w']+", statements[statement][1]))
         shown += [word for word in words if word in statements and word not in shown]
     text = "\n\n".join(statements[statement][1] for statement in shown)
-    return Theorem(match[0], file, statements[match[1]][0], text)
+    marks = tuple(_mark(statement, code_of(file)) for statement in shown) if file else ()
+    return Theorem(match[0], file, statements[match[1]][0], text, marks)
+
+
+def marked_code(file: Path) -> str:
+    """What Coq compiles in place of a user's file. Each line keeps its number."""
+    code = code_of(file)
+    return _STATEMENT.sub(lambda m: f"{m[0]} Definition {_mark(m['name'], code)} := Prop.", code)
+
+
+def _mark(statement: str, code: str) -> str:
+    """A name that the file cannot hold itself. Coq prints it if the mark is missing."""
+    return f"{statement}_outside_any_module_{hashlib.sha256(code.encode()).hexdigest()[:16]}"
 
 
 @cache
@@ -71,18 +99,18 @@ def our_theorems() -> list[str]:
 
 
 def code_of(file: Path) -> str:
-    """The file without its comments, which may nest."""
+    """The file without its comments, which may nest. A string hides their brackets."""
     try:
         text = file.read_text(encoding="utf-8-sig")
     except (OSError, UnicodeDecodeError) as error:
         raise ProofError(f"cannot read the Coq file {file.name}: {error}") from None
     kept, depth = [], 0
-    for part in re.split(r"(\(\*|\*\))", text):
+    for part in re.split(r'("[^"]*"|\(\*|\*\))', text):
         depth += part == "(*"
-        if depth == 0:
-            kept.append(part)
-        elif part == "*)":
+        kept.append("\n" * part.count("\n") if depth else part)
+        if depth and part == "*)":
             depth -= 1
+            kept.append(" ")
     return "".join(kept)
 
 
@@ -96,9 +124,10 @@ def _statements(file: Path) -> dict[str, tuple[str, str]]:
     """Each statement's file and text, by name."""
     found: dict[str, tuple[str, str]] = {}
     for match in _STATEMENT.finditer(code_of(file)):
-        if match[1] in found:  # One is in a module, and we might show the wrong one.
-            raise ProofError(f"{file.name} defines {match[1]} twice; rename one of the two")
-        found[match[1]] = file.name, "\n".join(filter(None, map(str.rstrip, match[0].splitlines())))
+        name, lines = match["name"], match["text"].splitlines()
+        if name in found:  # One is in a module, and we might show the wrong one.
+            raise ProofError(f"{file.name} defines {name} twice; rename one of the two")
+        found[name] = file.name, "\n".join(filter(None, map(str.rstrip, lines)))
     return found
 
 

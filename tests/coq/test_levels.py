@@ -71,7 +71,7 @@ def test_without_formal_the_theorem_is_named_and_shown_but_not_credited(folder, 
     result = verify(folder())["sums"]
     assert (result.verdict, result.statement_checked) == ("checked", None)
     assert result.coq_theorem == "sums_holds"
-    assert "forall n,  0 + n = n." in pcnn("verify", folder(), "--steps").stdout
+    assert "forall n,   0 + n = n." in pcnn("verify", folder(), "--steps").stdout
 
 
 @needs_coq
@@ -115,6 +115,41 @@ def test_a_forgery_exits_with_1(folder, pcnn, proof, fault):
     assert "1 is undecided" in done.stdout
 
 
+FALSE, TRUE = "Definition sums : Prop := 0 = 1.", "Definition sums := 0 = 0."
+IN_A_SECTION = """Class Size := size : nat.
+Section Any. Context {n : Size}. Definition sums : Prop := n = 0. End Any.
+#[global] Instance zero : Size := 0."""
+
+
+@needs_coq
+@pytest.mark.parametrize(
+    ("statement", "fault"),
+    [
+        (f"Module Draft. {FALSE} End Draft. {TRUE}", "sums_outside_any_module"),
+        (f"{FALSE} Reset sums. {TRUE}", "sums_outside_any_module"),
+        (f'#[deprecated(note="Old. {FALSE} ")] Notation old := 0. {TRUE}', "sums_outside_any"),
+        (f"{TRUE} Fail {FALSE}", "there is no `Definition sums"),
+        (f'(* "*) {FALSE} (*" *) {TRUE}', "there is no `Definition sums"),
+        (IN_A_SECTION, "Size -> Prop"),
+    ],
+    ids=["module", "reset", "string", "fail", "comment", "section"],
+)
+def test_the_statement_that_is_shown_is_the_one_that_is_checked(folder, statement, fault):
+    scripts = folder(coq=f"{statement}\nTheorem sums_holds : sums. reflexivity. Qed.\n")
+    run = verify(scripts, formal=True)
+    assert fault in run.problems[0]
+    assert not any(result.statement_checked for result in run.results)
+
+
+@needs_coq
+def test_no_file_can_give_its_axiom_a_standard_name(folder):
+    axiom = "Module Logic. Module Classical_Prop. Axiom classic : False. End Classical_Prop."
+    proof = "Theorem sums_holds : sums. destruct Coq.Logic.Classical_Prop.classic. Qed."
+    scripts = folder(coq=f"Require Coq. {FALSE} {proof}\n")
+    (scripts / "Coq.v").write_text(f"{axiom} End Logic.\n")
+    assert verify(scripts, formal=True)["sums"].verdict == "undecided"
+
+
 @pytest.mark.parametrize(
     ("change", "message"),
     [
@@ -122,6 +157,7 @@ def test_a_forgery_exits_with_1(folder, pcnn, proof, fault):
         (("sums_holds", "other_holds"), "no `Definition other : Prop"),
         (("sums_holds", "sums_fails"), "no `Theorem sums_fails`"),
         (("Mine.v", "Absent.v"), "cannot read the Coq file Absent.v"),
+        (("Mine.v", "Coq.v"), "Coq's own library"),
         (("Mine.v", "my-file.v"), "Coq cannot load a file named"),
         ((', coq_file="Mine.v"', ""), "give yours as coq_file="),
         (("sums.check", 'sums.refute("No.", {"n": 0}, yet=Ne(0, 1)); sums.check'), "opposite"),
