@@ -23,6 +23,8 @@ class Defined(sp.Function):
     parameters: tuple[sp.Symbol, ...]
     body: sp.Expr
     hidden: tuple[sp.Expr, ...]
+    read_anywhere: frozenset[Any]
+    """The sequences and functions that the body reads at a varying place, so at any entry."""
     is_number = False
 
     def __new__(cls, *args: Any, **options: Any) -> Defined:
@@ -42,9 +44,14 @@ class Defined(sp.Function):
         )
 
     def _eval_derivative(self, symbol: sp.Basic) -> sp.Expr | None:
-        if symbol in self.hidden:
+        if symbol in self.hidden or _head(symbol) in self.read_anywhere:
             self._refuse(symbol, "`diff`")
         return None if self.has(symbol) else sp.S.Zero
+
+    def _eval_subs(self, old: Any, new: Any) -> sp.Expr | None:
+        if old != new and _head(old) in self.read_anywhere:
+            self._refuse(old, "`subs`")
+        return super()._eval_subs(old, new)
 
     def _eval_evalf(self, prec: int) -> None:
         """SymPy would look the name up in mpmath."""
@@ -102,15 +109,24 @@ def _abbreviation(kind: type, name: str, parameters: tuple[sp.Symbol, ...], body
     free = [symbol for symbol in variables([body]) if symbol not in parameters]
     entries = body.atoms(sp.IndexedBase, sp.Indexed, AppliedUndef)
     hidden = (*free, *sp.ordered(e for e in entries if set(variables([e])) <= set(free)))
+    varying = {_head(entry) for entry in entries if variables([entry])}
     members = {
         "parameters": parameters,
         "body": body,
         "hidden": hidden,
+        "read_anywhere": frozenset(varying).union(*(n.read_anywhere for n in body.atoms(Defined))),
         "nargs": len(parameters) + len(hidden),
         # SymPy must not cancel A*B - B*A before the prover can refuse it.
         "is_commutative": isinstance(body, sp.Expr) and bool(body.is_commutative),
     }
     return type(name, (kind,), members)
+
+
+def _head(entry: Any) -> Any:
+    """The sequence or function that this is an entry of. Anything else stands for itself."""
+    if isinstance(entry, sp.Indexed):
+        return entry.base
+    return entry.func if isinstance(entry, AppliedUndef) else entry
 
 
 def definitions(formulas: Iterable[sp.Basic]) -> list[type[Defined]]:

@@ -170,7 +170,8 @@ class Claim(NoTruthValue):
         <general step, passed: It fills cell 1.>
         """
         table = tabulate(layers, states)
-        step = self.show(text, table.formulas, given=[*as_formulas(given), *table.hypotheses])
+        hypotheses = table.hypotheses([*self.draft.given, *as_formulas(given)])
+        step = self.show(text, table.formulas, given=hypotheses)
         self.draft.steps[-1] = replace(step, states=table)
         return self.draft.steps[-1]
 

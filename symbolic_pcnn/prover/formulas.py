@@ -10,6 +10,7 @@ from functools import cache, partial
 from typing import Any
 
 import sympy as sp
+from sympy.core.function import AppliedUndef
 from sympy.logic.boolalg import Boolean
 from sympy.printing.pretty.stringpict import prettyForm
 
@@ -240,6 +241,12 @@ def variables(formulas: Iterable[sp.Basic]) -> list[sp.Symbol]:
         return found - set(node.variables) if isinstance(node, Quantifier) else found
 
     return sorted(frozenset().union(*map(free, formulas)), key=lambda symbol: symbol.name)
+
+
+def integer_entries(formulas: Iterable[sp.Basic]) -> list[sp.Basic]:
+    """The sequences and functions that take only integers, which their names do not show."""
+    unknowns = sp.Tuple(*formulas).atoms(sp.IndexedBase, AppliedUndef)
+    return [unknown for unknown in sp.ordered(unknowns) if unknown.is_integer]
 
 
 def _domain(variable: sp.Symbol, integer: str, real: str) -> str:

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 import sympy as sp
 
 from symbolic_pcnn.prover.abbreviations import definitions
+from symbolic_pcnn.prover.formulas import integer_entries, variables
 from symbolic_pcnn.prover.states import States
 
 # Look-alikes keep a user's own text from opening mathematics.
@@ -15,7 +16,10 @@ _INERT = str.maketrans({"$": "＄", "\\": "＼"})
 
 def inference(given: tuple[sp.Basic, ...], shows: tuple[sp.Basic, ...]) -> list[str]:
     where = [function.equation() for function in definitions([*given, *shows])]
-    premises = r",\quad ".join(map(sp.latex, given)) + r" \quad\vdash\quad " if given else ""
+    whole = [symbol for symbol in variables([*given, *shows]) if symbol.is_integer]
+    names = ", ".join(map(sp.latex, [*whole, *integer_entries([*given, *shows])]))
+    assumed = [*([rf"{names} \in \mathbb{{Z}}"] if names else []), *map(sp.latex, given)]
+    premises = r",\quad ".join(assumed) + r" \quad\vdash\quad " if assumed else ""
     return [*displayed(where), *(f"$${premises}{sp.latex(goal)}$$" for goal in shows)]
 
 

@@ -8,11 +8,12 @@ from itertools import combinations
 from typing import Any, NamedTuple
 
 import sympy as sp
+from sympy.core.function import AppliedUndef
 from sympy.logic.boolalg import Boolean
 
 from symbolic_pcnn.errors import ProofError
-from symbolic_pcnn.prover.abbreviations import define
-from symbolic_pcnn.prover.formulas import Eq, Ne, as_term, integers, mod, relu
+from symbolic_pcnn.prover.abbreviations import Defined, define
+from symbolic_pcnn.prover.formulas import Eq, Ne, as_term, integers, mod, relu, variables
 
 Row = tuple[sp.Expr, ...]
 Cells = Callable[[Any], sp.Expr]
@@ -38,9 +39,17 @@ class States:
     start: Row
     layers: tuple[Stage, ...]
 
-    @property
-    def hypotheses(self) -> list[Boolean]:
-        return IS_CELL if None in self.cells else []
+    def hypotheses(self, given: Sequence[Boolean]) -> list[Boolean]:
+        """The script's, and at any width that i is a cell. The table speaks of every cell."""
+        if None not in self.cells:
+            return [*given]
+        for formula in given:
+            if formula not in IS_CELL and i in variables([formula]) and _has_bare_cell(formula):
+                raise ProofError(
+                    f"in a table i stands for every cell, and {formula} would leave some "
+                    "unchecked. Give your variable another name"
+                )
+        return [*given, *IS_CELL]
 
     @property
     def formulas(self) -> list[Boolean]:
@@ -93,6 +102,12 @@ def layer(taps: Sequence[Any], bias: Cells, state: Cells) -> sp.Expr:
     """What a layer of any width d leaves in cell i."""
     terms = (tap * state(mod(i - k, d) if k else i) for k, tap in enumerate(taps))
     return relu(sp.Add(*terms) - bias(i))
+
+
+def _has_bare_cell(node: sp.Basic) -> bool:
+    """Whether i occurs other than in an entry such as z[i], which says what the cells hold."""
+    is_entry = isinstance(node, sp.Indexed | Defined | AppliedUndef)
+    return node == i or (not is_entry and any(map(_has_bare_cell, node.args)))
 
 
 def _applied(stage: Stage, before: Row) -> list[sp.Expr]:

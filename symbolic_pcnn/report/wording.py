@@ -9,7 +9,7 @@ import sympy as sp
 
 from symbolic_pcnn.coq.library import PROOFS
 from symbolic_pcnn.prover.abbreviations import definitions
-from symbolic_pcnn.prover.formulas import variables
+from symbolic_pcnn.prover.formulas import integer_entries, variables
 from symbolic_pcnn.prover.scripts.run import Run
 from symbolic_pcnn.prover.states import States
 from symbolic_pcnn.prover.steps import Step
@@ -153,6 +153,8 @@ def variables_by_kind(step: Step | Result) -> dict[str, list[sp.Symbol]]:
         if symbol.name not in bound:
             kind = "integer" if symbol.is_integer else "real" if symbol.is_real else "complex"
             kinds.setdefault(kind, []).append(symbol)
+    if entries := integer_entries([*step.given, *formulas]):
+        kinds["integer-valued"] = entries
     return kinds
 
 

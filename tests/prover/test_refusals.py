@@ -31,6 +31,7 @@ from symbolic_pcnn.prover import (
     reals,
     sequences,
 )
+from symbolic_pcnn.report import wording
 
 x, y = reals("x y")
 k, n = integers("k n")
@@ -76,6 +77,10 @@ def test_pythons_and_cannot_drop_a_formula(formula):
         lambda: named("outer", square + 1).subs(x, 1),
         lambda: Eq(square, y).xreplace({x: y}),
         lambda: entry.subs(w[0], 1),
+        lambda: sp.diff(named("total", sp.Sum(w[k], (k, 0, 2))), w[0]),
+        lambda: sp.diff(named("e", w[k]), w[0]),
+        lambda: named("outer", define("f", k, w[k] ** 2)(0)).subs(w[0], 1),
+        lambda: define("f", x, sp.Function("h")(x))(0).subs(sp.Function("h"), cos),
         lambda: sp.Sum(named("t", k), (k, 0, 2)).doit(),
     ],
 )
@@ -158,6 +163,23 @@ def test_a_term_has_its_value_and_no_other(kind):
     term, right, wrong, given = TRUE_AND_FALSE[kind]
     assert step(Eq(term, right), given).status == "passed"
     assert step(Eq(term, wrong), given).status != "passed"
+
+
+def test_a_cube_root_of_a_cubics_root_has_degree_nine():
+    """Taken for degree 3, this number of size 10⁻⁸⁰ would be too small to differ from 0."""
+    root = sp.CRootOf(z**3 - z - 1, 0)
+    weights = [4038344856, 8423341596, -3764289246, -2732879977, -4668477171]
+    weights += [-5816814593, -2711420065, 3860947691, 3909281440]
+    tiny = sum(weight * root ** Rational(j, 3) for j, weight in enumerate(weights))
+    assert step(Eq(tiny, 0)).status == "failed"
+    assert step(Ne(tiny, 0)).status == "passed"
+
+
+def test_a_formula_that_holds_only_for_integers_says_so():
+    u = sp.IndexedBase("u", integer=True)
+    shown = step(Ge(n**2 + u[0] ** 2, n + u[0]))
+    assert wording.domains(shown) == "integer n; integer-valued u"
+    assert r"n, u \in \mathbb{Z}" in shown._repr_latex_()
 
 
 def test_a_witness_reaches_the_variable_inside_a_name():

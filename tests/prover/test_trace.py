@@ -53,6 +53,15 @@ def test_two_columns_may_not_be_one_cell():
     assert status([([1], 0)], [{p: 1}, {p: 1, p + d: 7}], [d >= 3, p >= 0, p < d]) == "failed"
 
 
+def test_no_hypothesis_may_leave_cells_out():
+    layers, states = [([1], 0)], [{...: 1}, {0: 1, ...: 7}]
+    with pytest.raises(ProofError, match="every cell"):
+        status(layers, states, [d >= 2, i <= 0])
+    with pytest.raises(ProofError, match="every cell"):
+        Claim("c", "t", given=i <= 0).trace("The states.", layers, states)
+    assert status(layers, states, [d >= 2, i >= 0]) == "failed"
+
+
 def test_a_table_displays_in_a_notebook():
     step = Claim("c", "t").trace("The states.", NET.layers, STATES, given=x >= 0)
     assert r"\text{start} & x & 0 & 0" in step._repr_latex_()

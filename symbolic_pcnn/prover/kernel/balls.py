@@ -12,7 +12,7 @@ from flint import acb, arb, fmpq, fmpz_poly
 
 from symbolic_pcnn.errors import UndecidedError
 from symbolic_pcnn.precision import precision
-from symbolic_pcnn.prover.kernel.terms import COMPLEX, REAL, Term, leaf
+from symbolic_pcnn.prover.kernel.terms import COMPLEX, REAL, Term, leaf, make, number
 
 FIRST_BITS = 128
 _MOST_BITS = 2**21
@@ -94,7 +94,10 @@ class Size(NamedTuple):
     bottom: int
     """In bits, for L."""
     generators: frozenset[tuple[Term, int]] = frozenset()
-    """With a root of unity, these generate a field that holds U. Each has at most this degree."""
+    """With a root of unity, these numbers generate a field that holds U.
+
+    Each has at most the given degree over the field of those that it is made from.
+    """
     order: int = 1
     """That root of unity is an `order`-th root of −1."""
 
@@ -115,7 +118,8 @@ def size(term: Term) -> Size | None:
         p, q = args[1].data.numerator, args[1].data.denominator
         top, bottom, generators, order = base
         if q > 1:  # The root is (U·L^(q−1))^(1/q) / L.
-            top, generators = max(top, bottom), generators | {(args[0], q)}
+            root = make("power", args[0], number(Fraction(1, q)))
+            top, generators = max(top, bottom), generators | {(root, q)}
         top, bottom = (top, bottom) if p >= 0 else (bottom, top)
         return Size(abs(p) * top, abs(p) * bottom, generators, order)
     parts = [part for part in map(size, args) if part] if op in ("add", "mul") else []
