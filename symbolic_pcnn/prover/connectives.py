@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, NoReturn
 
 import sympy as sp
-from sympy.logic.boolalg import Boolean
+from sympy.logic.boolalg import Boolean, BooleanFunction
 
 from symbolic_pcnn.errors import ProofError
 
@@ -34,6 +38,27 @@ class Compound(Boolean):
 
     def __invert__(self) -> Boolean:
         return Not.of(self)
+
+
+@contextmanager
+def guarding_scripts(folder: str) -> Iterator[None]:
+    """For a while, code in this folder gets no truth value from SymPy's own connectives either.
+
+    `(x > 0) & (y > 0)` is SymPy's. To all other code it stays true, as any object is.
+    """
+    before = vars(BooleanFunction).get("__bool__")
+
+    def truth(formula: Any) -> bool:
+        is_scripts = os.path.dirname(sys._getframe(1).f_code.co_filename) == folder
+        return Compound.__bool__(formula) if is_scripts else True
+
+    BooleanFunction.__bool__ = truth
+    try:
+        yield
+    finally:
+        del BooleanFunction.__bool__
+        if before:
+            BooleanFunction.__bool__ = before
 
 
 class And(Compound, sp.And):

@@ -30,6 +30,7 @@ from symbolic_pcnn.prover import (
     named,
     reals,
     sequences,
+    verify,
 )
 from symbolic_pcnn.report import wording
 
@@ -64,6 +65,17 @@ def step(formula, given=(), timeout=1):
 def test_pythons_and_cannot_drop_a_formula(formula):
     with pytest.raises(ProofError, match=r"Write And\(p, q\)"):
         _ = formula and Ge(x**2, 0)
+
+
+@pytest.mark.parametrize("half", ["(x > 0) & (x < 1)", "sp.Or(x > 1, x < 0)", "~(p >> (x > 1))"])
+def test_nor_one_of_sympys_own_in_a_script(half, tmp_path):
+    (tmp_path / "mine.py").write_text(
+        "import sympy as sp\nfrom symbolic_pcnn.prover import *\nx = reals('x')\np = x > 0\n"
+        f"Claim('c', 'A claim', formula={half} and Ge(x**2, 0)).prove()\n"
+    )
+    (problem,) = verify(tmp_path).problems
+    assert "mine.py:5" in problem and "Write And(p, q)" in problem
+    assert "__bool__" not in vars(sp.logic.boolalg.BooleanFunction)
 
 
 @pytest.mark.parametrize(
@@ -150,6 +162,9 @@ TRUE_AND_FALSE = {
     "a root of a square": (at(sqrt(x), y**2), abs(y), y, []),
     "a root of a wave": (at(sqrt(x), exp(2 * I * pi * n)), 1, exp(I * pi * n), []),
     "half a period": (at(exp(I * pi * x), n), (-1) ** n, 1, []),
+    "an even product": (at(exp(I * pi * x), n * (n + 1)), 1, (-1) ** n, []),
+    "half of it": (at(exp(I * pi * x / 2), n**2) ** 2, (-1) ** n, 1, []),
+    "a quarter period": (at(exp(I * pi * x / 2), n**2), I ** (n**2), I**n, []),
     "a logarithm": (at(log(x), y**2), 2 * log(y), log(y), [y > 0]),
     "powers of a complex number": (z ** (n + k), z**n * z**k, z**n + z**k, [n >= 0, k >= 0]),
     "a modulus": (abs(z) ** 2, z * sp.conjugate(z), z**2, []),

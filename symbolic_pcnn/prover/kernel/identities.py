@@ -32,7 +32,8 @@ class Algebra:
     def __init__(self, holds: Callable[[Term], bool]) -> None:
         self._holds = holds
         self._known: dict[Term, Polynomial] = {}
-        self._periodic: set[Term] = set()  # The atoms exp(iπn) with an integer n.
+        # Each atom exp(iπn) with an integer n, and its equal without the powers in n.
+        self._periodic: dict[Term, Term] = {}
 
     def normal(self, term: Term) -> Term:
         return _as_term(self._of(term))
@@ -99,7 +100,9 @@ class Algebra:
             elif argument.op == "log":
                 atom = argument.args[0]
             elif monomial > _I_PI and _as_term({monomial - _I_PI: Fraction(1)}).sort is INTEGER:
-                self._periodic.add(atom)
+                first_powers = frozenset((factor, 1) for factor, _ in monomial - _I_PI)
+                same_parity = make("exp", _as_term({first_powers | _I_PI: Fraction(1)}))
+                self._periodic |= {atom: same_parity, same_parity: same_parity}
             factors.append(poly.single(atom, c))
         return poly.product(factors)
 
@@ -160,7 +163,7 @@ class Algebra:
         summands = []
         for monomial, c in p.items():
             factors = []
-            for atom, k in monomial:
+            for atom, k in self._by_parity(monomial):
                 if atom is _TURN or atom.op == "number":
                     base = Fraction(-1) if atom is _TURN else atom.data
                     c, k = c * poly.rational_power(base, math.floor(k)), k % 1
@@ -169,6 +172,15 @@ class Algebra:
                 factors += [(atom, k)] if k else []
             summands.append((frozenset(factors), c))
         return poly.collected(summands)
+
+    def _by_parity(self, monomial: Monomial) -> Factors:
+        """n² and n have one parity, so a whole power of exp(iπn²) is that power of exp(iπn)."""
+        exponents = dict(monomial)
+        for atom, k in monomial:
+            if same_parity := self._periodic.get(atom):
+                exponents[atom] -= math.floor(k)
+                exponents[same_parity] = exponents.get(same_parity, 0) + math.floor(k)
+        return [*exponents.items()]
 
     def _without_groups(self, p: Polynomial) -> Polynomial:
         """Clears the denominators, and multiplies out the whole powers of what is under a root."""

@@ -16,6 +16,7 @@ from pathlib import Path
 
 from symbolic_pcnn.coq.library import PROOFS
 from symbolic_pcnn.errors import PcnnError
+from symbolic_pcnn.prover.connectives import guarding_scripts
 from symbolic_pcnn.prover.drafts import Draft
 from symbolic_pcnn.prover.scripts.names import Names
 
@@ -61,7 +62,12 @@ def run_script(path: Path) -> Script:
     token = _RUNNING.set(script)
     try:
         # A script's own printing must not land in the middle of our JSON.
-        with _TURN, _importing_from(path.parent), redirect_stdout(sys.stderr):
+        with (
+            _TURN,
+            _importing_from(path.parent),
+            guarding_scripts(str(path.parent)),
+            redirect_stdout(sys.stderr),
+        ):
             runpy.run_path(str(path), run_name="proof_script")
     except (Exception, SystemExit) as error:
         script.error = _describe(error, path)
