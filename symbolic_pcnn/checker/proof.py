@@ -81,11 +81,13 @@ class Proof:
             return max(self.claim.bound, moved)
 
         def look(x: Sequence[fmpq], guess: fmpq) -> None:
-            if guess > self.at_point and self.look_at(x) > goal():
-                raise UndecidedError("it is past the bound")
+            if guess > self.at_point and tuple(x) not in seen:
+                seen.add(tuple(x))
+                if self.look_at(x) > goal():
+                    raise UndecidedError("it is past the bound")
 
         self.target.require_defined()
-        self.is_cut = True
+        self.is_cut, seen = True, set[tuple[fmpq, ...]]()
         with precision(self._bits // 2):
             search = RegionSearch(self.claim.network, self.target, goal, look, self._progress)
             self.upper = min(self.upper, search.upper())

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple
+from contextlib import suppress
+from typing import NamedTuple
 
 from flint import fmpq
 
 from symbolic_pcnn.checker.network import RationalNetwork
+from symbolic_pcnn.checker.regions.fixed_point import Bounds, FixedPointNetwork, OutOfRangeError
 from symbolic_pcnn.checker.regions.polytope import Budget, Polytope, Row
 from symbolic_pcnn.checker.regions.relaxation import Relaxation, UnboundedError
 from symbolic_pcnn.checker.target import Target
@@ -24,6 +26,7 @@ _PLANE_BITS = 18
 class _Part(NamedTuple):
     polytope: Polytope
     known: Mapping[int, Interval]
+    known_in_fixed_point: Bounds
     upper: End = INFINITY
     cuts: int = 0
     is_exact: bool = False  # Until this is set, spans are rough and cuts are rounded.
@@ -50,12 +53,12 @@ class RegionSearch:
         self._network, self._term, self._goal, self._look = network, target.term, goal, look
         self._progress, self._budget, self._kept = progress, Budget(MAX_REGION_WORK), 0
         self._cube, self._x = Polytope.of_box(target.box, self._budget)
-        self._t = variables(target)
+        self._t, self._fixed_point = variables(target), FixedPointNetwork(network, self._x)
         self.obstacle = ""
 
     def upper(self) -> End:
         """A bound on the error over the whole box. If it misses the goal, `obstacle` says why."""
-        whole = self._bounded(_Part(self._cube, {}))
+        whole = self._bounded(_Part(self._cube, {}, {}))
         parts = [(whole.upper, whole)]
         return best_first(parts, self._split, self._goal, lambda *_: bool(self.obstacle))
 
@@ -65,7 +68,7 @@ class RegionSearch:
         while pending:
             part = pending.pop()
             if part.upper <= self._goal() or self.obstacle:  # Only its bound is of further use.
-                left.append((part.upper, _Part(self._cube, {})))
+                left.append((part.upper, _Part(self._cube, {}, {})))
             elif self._kept < MAX_VERTICES_KEPT:
                 self._kept += len(part.polytope.vertices)
                 left.append((part.upper, part))
@@ -91,7 +94,7 @@ class RegionSearch:
     def _bounded(self, part: _Part) -> _Part:
         polytope = part.polytope
         local = Relaxation(polytope, self._t, part.known, part.is_exact)
-        output = local.network(self._network.layers, self._network.readout, self._x)
+        output, part = self._output(part, local)
         try:
             error = output - local.target(self._term)
         except UnboundedError:
@@ -101,12 +104,19 @@ class RegionSearch:
         if upper <= self._goal():
             return part._replace(upper=upper)
         plane = local.affine(error if hi > -lo else -error)
-        values: list[Any] = (
-            polytope.values(plane) if part.is_exact else polytope.rough_values(plane)[0]
-        )
-        worst = polytope.vertices[values.index(max(values))]
+        worst = polytope.peak(plane, part.is_exact)
         self._look([worst.value(row) for row in self._x], worst.value(plane))
-        return part._replace(known=local.known, upper=upper, next_cut=local.best_cut(error))
+        return part._replace(upper=upper, next_cut=local.best_cut(error))
+
+    def _output(self, part: _Part, local: Relaxation) -> tuple[Row, _Part]:
+        """The network's row, and the part with what that showed about the cells."""
+        if not part.is_exact:
+            with suppress(OutOfRangeError):
+                row, cuts, known = self._fixed_point.on(part.polytope, part.known_in_fixed_point)
+                local.adopt(cuts)
+                return row, part._replace(known_in_fixed_point=known)
+        row = local.network(self._network.layers, self._network.readout, self._x)
+        return row, part._replace(known=local.known)
 
 
 def _short(plane: Row) -> Row:

@@ -109,25 +109,38 @@ class Polytope:
 
     def rough_span(self, row: Row) -> Interval:
         """An interval that holds `span(row)`, and is far cheaper."""
-        words, zero, unit = self.rough_values(row)
+        self.budget.spend(8)
+        lo, hi = self.whole_span([int(c) << 2 * ROUGH_BITS for c in row.numer().coeffs()] or [0])
+        scale = row.denom() << 2 * ROUGH_BITS
+        return Interval(fmpq(lo, scale), fmpq(hi, scale))
+
+    def whole_span(self, row: Sequence[int]) -> tuple[int, int]:
+        """The same for a row of integers, rounded outwards to integers."""
+        if not any(slope := row[1:]):
+            return row[0], row[0]
+        words, zero, bits = self.rough_values(slope)
         # In each term, either factor was rounded by less than 1, and neither is past 2^ROUGH_BITS.
         slack = 2 * self.dimension << ROUGH_BITS
-        lo, hi = min(words) - zero - slack, max(words) - zero + slack
-        return Interval(row[0] + lo * unit, row[0] + hi * unit)
+        below, above = zero - min(words) + slack << bits, max(words) - zero + slack << bits
+        return row[0] + (-below >> 2 * ROUGH_BITS), row[0] - (-above >> 2 * ROUGH_BITS)
 
-    def rough_values(self, row: Row) -> tuple[list[int], int, fmpq]:
-        """At each vertex, the row is nearly `row[0] + (word - zero) * unit`.
+    def rough_values(self, slope: Sequence[int]) -> tuple[list[int], int, int]:
+        """At each vertex, `slope . u` is nearly `(word - zero) 2^bits / 4^ROUGH_BITS`.
 
         One long integer holds a word for each vertex, so that a product serves them all.
         """
-        self.budget.spend(30 + len(self.vertices) // 10)
-        slope = row.numer().right_shift(1)
-        bits = slope.height_bits()
-        short = [(int(c) << ROUGH_BITS) >> bits for c in slope.coeffs()]
+        self.budget.spend(8 + len(self.vertices) // 10)
+        bits = max(map(abs, slope), default=0).bit_length()
+        short = [(c << ROUGH_BITS) >> bits for c in slope]
         lift, *columns = self._columns
         packed = sum(map(mul, short, columns), lift).to_bytes(8 * len(self.vertices), sys.byteorder)
-        unit = fmpq(1 << bits if short else 0, row.denom() << 2 * ROUGH_BITS)
-        return array("Q", packed).tolist(), _LIFT + (sum(short) << ROUGH_BITS), unit
+        return array("Q", packed).tolist(), _LIFT + (sum(short) << ROUGH_BITS), bits
+
+    def peak(self, row: Row, is_exact: bool) -> Vertex:
+        """A vertex where the row is greatest, or else nearly so."""
+        slope = list(map(int, row.numer().coeffs()[1:]))
+        values = self.values(row) if is_exact else self.rough_values(slope)[0]
+        return self.vertices[values.index(max(values))]
 
     def cut(self, row: Row) -> tuple[Polytope, Polytope]:
         """The parts where the row is at most 0 and at least 0. It must take both signs."""

@@ -58,6 +58,10 @@ class Relaxation:
             state = {i: h for i, row in rows if (h := self._cell(depth * d + i, row))}
         return sum((row * readout[i] for i, row in state.items()), _NOTHING)
 
+    def adopt(self, cuts: Sequence[Row]) -> None:
+        """Reserves the next noise symbols for a row that was made elsewhere."""
+        self._cuts += cuts
+
     def target(self, term: Term) -> Row:
         """The term must be defined on the polytope."""
         if term not in self._rows:
