@@ -32,6 +32,7 @@ _WRAPPING = re.compile(
 _PADDED_COMPLEX = re.compile(r"(?<=[0-9.])( *)(?=[+-][0-9]+\.[0-9]*(?:e[+-][0-9]+)?j)")
 _QUOTED_LIST = re.compile(r'"(?![+-]?[0-9]+,[0-9]+")[^"]+"')  # But "1,5" may be one number.
 _TWO_NUMBERS = re.compile(r"[0-9.][ \t]+[+-]?[0-9.]|[\w)][ \t]+[+-][\w(]")
+_TABS = re.compile(r"\t(?: *\t)+")
 _SPREADSHEET_ERROR = re.compile(r"#(?:N/A|[A-Z/0]{3,}[!?])")  # It would pass for a comment.
 
 
@@ -55,7 +56,11 @@ def split_rows(text: str, is_vector: bool) -> list[list[str]]:
     lines = [line.rstrip("; \t") for line in text.split("\n") if line.strip(",; \t")]
     if len(lines) > 1 and any(";" in line for line in lines):  # As spreadsheets save it.
         return [_entries(line, ";") for line in lines]
-    return [_entries(row) for line in lines for row in line.split(";")]
+    rows = [row for line in lines for row in line.split(";")]
+    table = [_entries(row) for row in rows if row.strip()]
+    if len(table) < len(rows) and len(table[0]) == 1:  # Between longer rows, it is a blank row.
+        raise ParseError(f"an entry of {excerpt(text.translate(_SHOW))} is empty")
+    return table
 
 
 def _cleaned(text: str) -> str:
@@ -64,7 +69,7 @@ def _cleaned(text: str) -> str:
         raise LimitError(f"the list is past the limit of {MAX_LIST_LENGTH:,} characters")
     if found := _SPREADSHEET_ERROR.search(text):
         raise error_at(text, found.start(), f"{found[0]} is a spreadsheet's error, not a number")
-    text = "\n".join(line.partition("#")[0] for line in text.splitlines())
+    text = _without_alignment([line.partition("#")[0] for line in text.splitlines()])
     text = re.sub(r"[^\S\n\t]", " ", _WRAPPING.sub("", text)).translate(_PLAIN).strip()
     if found := re.search(r"\.\.\.|…", text):
         raise error_at(text, found.start(), "entries are left out here; write the list in full")
@@ -72,6 +77,19 @@ def _cleaned(text: str) -> str:
     gaps = _PADDED_COMPLEX.findall(text) if "j" in text else []
     is_numpy = "" in gaps and 2 * len(gaps) == text.count(".")
     return _PADDED_COMPLEX.sub("", text) if is_numpy else text
+
+
+def _without_alignment(lines: list[str]) -> str:
+    """Several tabs may align columns. They mark an empty cell only as a spreadsheet would save it.
+
+    That is one row, or rows with equally many cells of which a column has some filled.
+    """
+    text = "\n".join(lines)
+    if not _TABS.search(text):
+        return text
+    gaps = [tuple(not cell.strip() for cell in line.split("\t")) for line in lines if line.strip()]
+    has_empty_cell = len(gaps) == 1 or len(set(map(len, gaps))) == 1 < len(set(gaps))
+    return text if has_empty_cell else _TABS.sub("\t", text)
 
 
 def _masked(text: str) -> str:

@@ -6,7 +6,7 @@ import numbers
 import os
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping, Sequence, Set
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -25,8 +25,10 @@ MAX_ENTRIES = 2_000_000
 _FILE_ENDINGS = (".txt", ".csv", ".tsv", ".dat", ".json")
 _MISSING = re.compile(r"n/a|n\.?a\.?|null|none|nan|[-?]", re.IGNORECASE)
 _IMAGINARY = re.compile(
-    r"(?<![\w.])(?P<size>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?)[ijIJ]\b|\bI\b"
+    r"(?<![\w.])(?P<size>(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?)[ijIJ]\b|\bI\b"
 )
+_LABEL = re.compile(r"[^\W\d][^*/^+]*")
+_POWER = re.compile(r"\s*(?:\^|\*\*)")
 _UNIT = "ı"  # The grammar knows only real numbers, so it reads the imaginary unit as this name.
 
 
@@ -103,8 +105,15 @@ def _formula_value(text: str) -> sp.Expr:
 
 
 def _times_unit(match: re.Match[str]) -> str:
-    product = f"{match['size'] or ''} {_UNIT}"
-    is_divisor = match["size"] and match.string[: match.start()].rstrip().endswith("/")
+    size = match["size"]
+    power = _POWER.match(match.string, match.end())
+    is_python = power and match[0][-1] in "jJ" and power[0].endswith("**")
+    if power and size not in (None, "1") and not is_python:
+        raise ParseError(
+            f"the power of {excerpt(match[0])} is ambiguous: bracket it, or write * before I"
+        )
+    product = f"{size or ''} {_UNIT}"
+    is_divisor = size and match.string[: match.start()].rstrip().endswith("/")
     return product if is_divisor else f"({product})"  # The grammar then refuses 1/2j as ambiguous.
 
 
@@ -134,27 +143,52 @@ def _rows(values: Any, is_vector: bool) -> tuple[tuple[sp.Expr, ...], ...]:
     names = [f"row {number}, " if len(rows) > 1 else "" for number in range(1, len(rows) + 1)]
     table = tuple(_entries(row, name) for row, name in zip(rows, names, strict=True))
     written = (zip(row, entries, strict=True) for row, entries in zip(rows, table, strict=True))
-    symbols = [
-        {s.name for text, x in pairs if isinstance(text, str) for s in x.free_symbols}
+    symbolic = [
+        {text: x for text, x in pairs if isinstance(text, str) and x.free_symbols}
         for pairs in written
     ]
-    if any(symbols):
-        _refuse_doubtful_symbols(symbols, values)
+    if any(symbolic):
+        _refuse_doubtful_units(symbolic, rows)
+        if isinstance(values, str):
+            _refuse_labels(symbolic, table, values)
     return table
 
 
-def _refuse_doubtful_symbols(rows: list[set[str]], source: Any) -> None:
-    """Given the names that were written as text in each row."""
-    names = set().union(*rows)
+def _refuse_doubtful_units(symbolic: list[dict[str, sp.Expr]], rows: list[list[Any]]) -> None:
+    """`symbolic` has, for each row, the entries that were written with a symbol."""
+    names = {s.name for row in symbolic for entry in row.values() for s in entry.free_symbols}
     if names in ({"i"}, {"j"}):
         [name] = names
         raise ParseError(f"{name} is ambiguous: write 1j or I, or a name such as {name}1")
-    if isinstance(source, str) and "\n" in source.strip() and rows[1:] and not any(rows[1:]):
+    for text in (entry for row in rows for entry in row if isinstance(entry, str)):
+        for found in _IMAGINARY.finditer(text):
+            if (name := found[0][-1]) in names:
+                raise ParseError(
+                    f"{excerpt(found[0])} is ambiguous, since {name} is also a symbol here: "
+                    f"multiply by I, or write * before {name}"
+                )
+
+
+def _refuse_labels(
+    symbolic: list[dict[str, sp.Expr]], table: Sequence[Sequence[sp.Expr]], source: str
+) -> None:
+    """A heading, a label or a note among numbers would pass for a symbol."""
+    first, *rest = symbolic
+    is_table = rest and "\n" in source.strip() and not source.lstrip().startswith(("[", "("))
+    if is_table and not any(rest) and all(map(_LABEL.fullmatch, first)):
         raise ParseError("the first row has names and the rest none; put # before a heading")
-    if isinstance(source, _FileText) and (words := sorted(filter(_is_word, names))):
-        raise ParseError(
-            f"{excerpt(words[0])} is not a number. In a file a symbol is one letter, as in a or w1"
-        )
+    labels = [
+        (text, entry) for row in symbolic for text, entry in row.items() if _LABEL.fullmatch(text)
+    ]
+    is_among_numbers = len(labels) == sum(map(len, symbolic)) and any(
+        entry.is_number for row in table for entry in row
+    )
+    for text, entry in labels if is_among_numbers and isinstance(source, _FileText) else ():
+        if any(_is_word(symbol.name) for symbol in entry.free_symbols):
+            raise ParseError(
+                f"{excerpt(text)} is not a number. Among the numbers of a file, "
+                "a symbol is one letter, as in a or w1"
+            )
 
 
 def _is_word(name: str) -> bool:

@@ -104,6 +104,10 @@ def test_entries_may_be_formulas():
         ('"2 a', "never closed"),
         ("1;;2", "empty"),
         ("1\t\t2", "empty"),
+        ("1\t\t2\n3\t4\t", "empty"),
+        ("1, 2i^2", "power of '2i' is ambiguous"),
+        ("1, 3I**2", "ambiguous"),
+        ("i, 2i, k", "i is also a symbol"),
         ("1 NULL 2", "missing value"),
         ("1,5 -2,5", "decimals with a point"),
         ("1, i, -1", "write 1j or I"),
@@ -146,6 +150,32 @@ def test_a_file_may_hold_short_symbols_quoted_formulas_and_long_numbers(tmp_path
     path = tmp_path / "taps.csv"
     path.write_text(f'a,w1,alpha,"max(1, 2)", "3",1{"0" * 200_000}\n')
     assert as_vector(path) == (*sp.symbols("a w1 alpha"), 2, 3, 10**200_000)
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        ("1\t\t2\n1000000000\t3", [[1, 2], [10**9, 3]]),
+        ("1\t\t2\n3\t\t4\n", [[1, 2], [3, 4]]),
+        ("2,0;;0,3", [[2, 0], [0, 3]]),
+        ("2*a\n1", [["2*a"], [1]]),
+        ("-a\n1", [["-a"], [1]]),
+        ("[[a],\n [1]]", [["a"], [1]]),
+        ("tap0,tap1", [["tap0", "tap1"]]),
+        ("gain,2*gain,1", [["gain", "2*gain", 1]]),
+        ("1j^2,2j**2", [[-1, -4]]),
+    ],
+)
+def test_a_file_with_one_reading_is_read(text, rows, tmp_path):
+    (tmp_path / "rows.txt").write_text(text)
+    assert sp.Matrix(as_rows(tmp_path / "rows.txt")) == sp.Matrix(rows)
+
+
+@pytest.mark.parametrize("text", ["taps,1,2", "first,2,0\nsecond,0,3", "tap value (V)\n1\n2"])
+def test_a_label_in_a_file_is_not_a_symbol(text, tmp_path):
+    (tmp_path / "rows.txt").write_text(text)
+    with pytest.raises(InputError):
+        as_rows(tmp_path / "rows.txt")
 
 
 COMPLEX = np.array([1, 1j, -0.5 - 2.25j, 1024])
