@@ -60,6 +60,8 @@ ACCEPTED = {
     "right": lambda: Custom(5, lambda h, w, b: (F.conv1d(wrapped(h, 0, 2), w) + b).relu()),
     "cat": lambda: Custom(4, lambda h, w, b: F.conv1d(torch.cat([h[..., -2:], h], 2), w).relu()),
     "roll": lambda: Custom(6, rolled),
+    "zero first": lambda: Custom(4, lambda h, w, b: torch.max(torch.zeros(1), h * w.sum() - b)),
+    "split": lambda: Custom(5, lambda h, w, b: (h - torch.cat(h.split(3, 2)[::-1], 2)).relu()),
     "residual": lambda: Custom(4, lambda h, w, b: F.relu(h + F.conv1d(wrapped(h), w) / 2 - b)),
 }
 REFUSED = {
@@ -118,6 +120,45 @@ def test_anything_else_is_refused_by_name(reason, tmp_path):
         PeriodicCNN.from_torch(module, 4)
     with pytest.raises(InputError, match=reason):
         PeriodicCNN.load(as_onnx(module, tmp_path / "a.onnx", 4))
+
+
+class Read(nn.Module):
+    """One layer on the shape (n, 1, d), and then `read(h, weights)`."""
+
+    def __init__(self, read):
+        super().__init__()
+        self.conv = nn.Conv1d(1, 1, 3, padding="same", padding_mode="circular", bias=False)
+        self.read, self.weights = read, nn.Parameter(torch.randn(4))
+
+    def forward(self, x):
+        return self.read(self.conv(x).relu(), self.weights)
+
+
+@pytest.mark.parametrize(
+    "read",
+    [
+        lambda h, c: (h[:, 0] * c).sum(-1),
+        lambda h, c: (h.mean(1) * c).sum(-1),
+        lambda h, c: torch.addmm(c[0], h.flatten(1), c[:, None], beta=3, alpha=2),
+        lambda h, c: F.adaptive_avg_pool1d(h, 1),
+    ],
+)
+def test_the_channel_axis_is_not_taken_for_the_cells(read, tmp_path):
+    module = seeded(lambda: Read(read))
+    with torch.inference_mode():
+        network = PeriodicCNN.from_torch(module, 4)
+    with_channel = nn.Sequential(nn.Unflatten(1, (1, 4)), module)
+    assert PeriodicCNN.load(as_onnx(with_channel, tmp_path / "a.onnx", 4)) == network
+    assert_same(network, with_channel)
+
+
+@pytest.mark.parametrize(
+    "read", [lambda h, c: 2 * (h * c).sum() + 1, lambda h, c: 1 - torch.dot(h.ravel(), c) / 2]
+)
+def test_a_module_may_go_on_with_a_scalar(read):
+    module = seeded(lambda: Read(read))
+    network, x = PeriodicCNN.from_torch(module, 4), [1.0, -2.0, 0.5, 3.0]
+    assert float(network(x)) == pytest.approx(module(torch.tensor([x])).item(), abs=1e-5)
 
 
 def test_weights_are_exact_and_s_is_least():

@@ -16,6 +16,7 @@ from symbolic_pcnn.exchange.importing.trace import (
     Trace,
     constants,
     correlate,
+    is_zero,
     rearranged,
     refusal,
 )
@@ -107,6 +108,9 @@ class _Node:
             return self._evaluate(given)
         if name in ("Shape", "Size"):
             return self._evaluate([np.zeros(given[0].shape)])
+        if name == "Split":
+            places = np.arange(given[0].size).reshape(given[0].shape)
+            return [given[0].ravel()[part] for part in self._evaluate([places, *given[1:]])]
         if name in _MOVES:
             return [self._moved(given, _MOVES[name])]
         return [np.asarray(self._computed(name, given), dtype=object)]
@@ -126,8 +130,8 @@ class _Node:
         ):
             if not np.any(self._options["pads"] if "pads" in self._options else given[1]):
                 return given[0]
-            is_zero = mode == b"constant"
-            raise refusal(ZERO_PADDING if is_zero else f"it has {mode.decode()} padding")
+            is_constant = mode == b"constant"
+            raise refusal(ZERO_PADDING if is_constant else f"it has {mode.decode()} padding")
 
         def move(*places: np.ndarray) -> np.ndarray:
             numbered = list(given)
@@ -145,10 +149,14 @@ class _Node:
             )
             count = given[0].size // np.size(sums) if name == "ReduceMean" else 1
             return np.asarray(sums) / constants(count)
+        if name == "GlobalAveragePool" and given[0].ndim == 3:
+            return given[0].sum(axis=2, keepdims=True) / constants(given[0].shape[2])
         exact: list[Any] = [value if value is None else constants(value) for value in given]
         exact += [None, None]
         first, second, third = exact[:3]
-        if name == "Relu" or (name in ("Clip", "Max") and third is None and _is_zero(second)):
+        if name == "Max" and second is not None and is_zero(first):
+            first, second = second, first
+        if name == "Relu" or (name in ("Clip", "Max") and third is None and is_zero(second)):
             return self._trace.relu(first)
         if name in _ARITHMETIC:
             return _ARITHMETIC[name](*map(constants, given))
@@ -170,7 +178,3 @@ class _Node:
         if name == "Cast" and options["to"] in _FLOATS:
             return first
         raise refusal(f"it uses the operation {name}")
-
-
-def _is_zero(values: np.ndarray | None) -> bool:
-    return values is not None and all(entry == constants(0).item() for entry in values.flat)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import numpy as np
@@ -15,6 +15,7 @@ from symbolic_pcnn.exchange.importing.trace import (
     Trace,
     constants,
     correlate,
+    is_zero,
     rearranged,
     refusal,
 )
@@ -40,7 +41,10 @@ _LINEAR: dict[str, Callable[..., Any]] = {
     "div": lambda a, b: constants(a) / constants(b),
     "neg": np.negative,
     **dict.fromkeys(("mm", "mv", "dot", "bmm"), np.matmul),
-    **dict.fromkeys(("addmm", "addmv"), lambda bias, a, b: bias + a @ b),
+    **dict.fromkeys(
+        ("addmm", "addmv"),
+        lambda bias, a, b, beta=1, alpha=1: a @ b * constants(alpha) + bias * constants(beta),
+    ),
     "sum": lambda a, dim=(), *_, **__: a.sum(axis=tuple(dim or ()) or None),
     "mean": lambda a, *rest, **__: _mean(a, np.asarray(_LINEAR["sum"](a, *rest))),
     "clone": lambda a, **_: a,
@@ -69,7 +73,7 @@ def read_module(module: Any, width: int) -> Imported:
 def _evaluating(module: Any) -> Iterator[None]:
     modes = {part: part.training for part in module.modules()}
     try:
-        with torch.no_grad():
+        with torch.inference_mode(False), torch.no_grad():  # There, operations stay composite.
             module.eval()
             yield
     finally:
@@ -78,9 +82,19 @@ def _evaluating(module: Any) -> Iterator[None]:
 
 
 def _input_for(module: Any, width: int) -> Any:
-    """Zeros, in the first of the usual shapes that the module takes."""
+    """Zeros, in the first of the usual shapes that the module takes.
+
+    A convolution reads (1, d) as one channel, and then the later axes are not what the module
+    means. So a shape comes first if a batch in it gives one number for each input.
+    """
     held = [t for t in (*module.parameters(), *module.buffers()) if t.is_floating_point()]
     like, errors = held[0] if held else torch.zeros(()), []
+    n = 3 if width == 2 else 2
+    for shape in [(width,), (1, width)]:
+        with suppress(Exception):  # It is tried again below, for the message.
+            if module(like.new_zeros((n, *shape))).numel() == n:
+                module(like.new_zeros((1, *shape)))
+                return like.new_zeros((1, *shape))
     for shape in [(1, width), (1, 1, width), (width,)]:
         try:
             output = module(like.new_zeros(shape))
@@ -142,8 +156,9 @@ class _Follower(_dispatch.TorchDispatchMode):  # type: ignore[name-defined]
         fresh = tensor, np.full(_block_size(tensor), None)
         _, block = self._blocks.setdefault(_address(tensor), fresh)
         places = _places(tensor)
-        is_reduced = entries.size == places.size
-        block[places] = entries.reshape(places.shape) if is_reduced else entries
+        if entries.size != places.size:
+            entries = np.broadcast_to(entries, places.shape)
+        block[places.ravel()] = entries.ravel()  # Flat, or a scalar would be stored as an array.
 
     def _depends_on_input(self, value: Any) -> bool:
         return isinstance(value, torch.Tensor) and _address(value) in self._blocks
@@ -158,8 +173,10 @@ class _Follower(_dispatch.TorchDispatchMode):  # type: ignore[name-defined]
         return rearranged(move, [*map(self.read, args[0] if is_list else args[:1])])
 
     def _computed(self, name: str, args: list[Any], kwargs: dict[str, Any]) -> Any:
+        if name == "maximum" and is_zero(args[0]):
+            args = args[::-1]
         if name == "relu" or _is_floor_at_zero(name, args):
-            return self._trace.relu(max(args[:2], key=lambda a: getattr(a, "size", 0)))
+            return self._trace.relu(args[0])
         if name in ("convolution", "_convolution"):
             values, kernel, bias, stride, padding, dilation, is_transposed = args[:7]
             if is_transposed:
@@ -169,7 +186,7 @@ class _Follower(_dispatch.TorchDispatchMode):  # type: ignore[name-defined]
             )
         if name == "_to_copy" and getattr(kwargs.get("dtype"), "is_floating_point", True):
             return args[0]
-        if name in _LINEAR and kwargs.keys() <= {"alpha", "memory_format", "dtype"}:
+        if name in _LINEAR and kwargs.keys() <= {"alpha", "beta", "memory_format", "dtype"}:
             return _LINEAR[name](*args, **kwargs)
         if name in ("_local_scalar_dense", "is_nonzero"):
             raise refusal("it reads a number out of a tensor, as for an `if`")
@@ -179,8 +196,7 @@ class _Follower(_dispatch.TorchDispatchMode):  # type: ignore[name-defined]
 def _is_floor_at_zero(name: str, args: list[Any]) -> bool:
     if name not in ("clamp", "clamp_min", "maximum") or any(a is not None for a in args[2:]):
         return False
-    floor = constants(args[1])
-    return all(entry == constants(0).item() for entry in floor.flat)
+    return is_zero(constants(args[1]))
 
 
 def _address(tensor: Any) -> int:

@@ -144,6 +144,10 @@ def constants(numbers: Any) -> np.ndarray:
     return np.array(forms, dtype=object).reshape(array.shape)
 
 
+def is_zero(values: np.ndarray | None) -> bool:
+    return values is not None and all(entry == constants(0).item() for entry in values.flat)
+
+
 def rearranged(move: Callable[..., Any], tensors: Sequence[np.ndarray]) -> np.ndarray:
     """What an operation that only moves entries makes of tensors. It is run on their numbers."""
     pool = np.concatenate([tensor.ravel() for tensor in tensors])
