@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
@@ -55,6 +56,7 @@ class Profile(ProfileSpectrum):
             vars(self).update(ends=as_ends(interval))
         if variable is not None:
             vars(self).update(_chosen=self._name_of(variable))
+            self._refuse_imaginary_unit()
 
     def as_expr(self) -> sp.Expr:
         """The formula in SymPy. It keeps the symbols it was given; those from text are real."""
@@ -100,6 +102,16 @@ class Profile(ProfileSpectrum):
             raise InputError(f"the variable must be a symbol or its name, got {excerpt(variable)}")
         return read.value if set(self.formula.names) - {read.value} else None
 
+    def _refuse_imaginary_unit(self) -> None:
+        """As a real parameter, the i of exp(2 pi i t) would give a wrong answer."""
+        text = self.formula.source
+        for unit in self.parameters.keys() & {"i", "j"}:
+            if re.search(rf"[0-9.]{unit}\b", text) or (text and _in_exponent(unit, self.formula)):
+                raise InputError(
+                    f"{unit} looks like the imaginary unit, but a profile is real. Take its real "
+                    "and imaginary parts in turn, or give the parameter another name"
+                )
+
     def _symbol(self, text: str) -> sp.Symbol:
         given = {} if self._given is None else symbol_names(self._given)
         return next((s for s, own in given.items() if own == text), sp.Symbol(text, real=True))
@@ -118,8 +130,14 @@ class Profile(ProfileSpectrum):
 
     @property
     def text(self) -> str:
-        """The formula as a certificate stores it."""
-        return formula_text(self.formula)
+        """The formula as a certificate stores it, in a spelling that can be read again."""
+        text = formula_text(self.formula)
+        try:
+            if self.formula.source:
+                as_formula(text)
+        except LimitError:  # That spelling has more signs and brackets than the user's.
+            return self.formula.source
+        return text
 
     @property
     def expr(self) -> sp.Expr:
@@ -171,8 +189,9 @@ class Profile(ProfileSpectrum):
         return hash(self._identity)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        given = None if self._given is None else {"_given": self._given}
-        return partial(Profile, **self._options) if self._options else Profile, (self.text,), given
+        options = {key: value for key, value in self._options.items() if key != "variable"}
+        state = {key: vars(self)[key] for key in ("_given", "_chosen")}
+        return partial(Profile, **options) if options else Profile, (self.text,), state
 
     @property
     def _options(self) -> dict[str, Any]:
@@ -187,3 +206,9 @@ class Profile(ProfileSpectrum):
     def _repr_latex_(self) -> str:
         names = ", ".join(formula_latex(name(text)) for text in self.names)
         return rf"$\varphi({names}) = {formula_latex(self.formula)}$"
+
+
+def _in_exponent(text: str, formula: Formula) -> bool:
+    if formula.op == "exp" or (formula.op == "pow" and formula.args[0].op == "e"):
+        return text in formula.names
+    return any(_in_exponent(text, arg) for arg in formula.args)

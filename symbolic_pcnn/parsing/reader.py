@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
 
@@ -32,14 +33,14 @@ def parse_formula(text: str) -> Formula:
     >>> parse_formula("sin 2t") == parse_formula(r"\\sin\\left(2 \\cdot t\\right)")
     True
     """
-    text = plain_spelling(text)
+    source, text = text, plain_spelling(text)
     try:
         formula = _value(syntax_tree(text))
     except _PlacedError as placed:
         error, place = placed.args
         raise error_at(text, place, str(error), type(error)) from None
     degree(formula)
-    return formula
+    return replace(formula, source=source)
 
 
 @contextmanager
@@ -132,6 +133,8 @@ def _call(function: str, items: list[Node]) -> Formula:
     args = list(map(_value, items))
     if function == "root":
         return _root(*args)
+    if function == "square":
+        return args[0] ** 2
     if function == "rational":
         return args[0] / args[1]
     return call("logb" if function == "log" and len(args) == 2 else function, *args)

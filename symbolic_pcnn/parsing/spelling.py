@@ -12,6 +12,7 @@ from symbolic_pcnn.parsing.words import CALLS, CONSTANTS, SPELLINGS
 
 _GREEK = "alpha beta gamma delta epsilon zeta eta theta kappa lambda mu nu xi rho sigma tau phi"
 _SPACING = "left right big Big bigl bigr Bigl Bigr bigg biggl biggr quad qquad displaystyle , ; : !"
+_SPACING += " Bigg Biggl Biggr mleft mright textstyle rm"
 _COMMANDS = {name: f" {name} " for name in (*SPELLINGS, *_GREEK.split(), "psi", "omega", "pi")}
 _COMMANDS |= dict.fromkeys((*_SPACING.split(), " ", "(", ")", "[", "]"), " ")
 _COMMANDS |= dict.fromkeys(("frac", "dfrac", "tfrac"), r"\frac")
@@ -19,13 +20,15 @@ _COMMANDS |= {"cdot": "*", "times": "*", "div": "/", "bmod": "%", "{": "{", "}":
 _COMMANDS |= {"lvert": " abs(", "rvert": ")", "lfloor": "⌊", "rfloor": "⌋", "lceil": "⌈"}
 _COMMANDS |= {"rceil": "⌉", "le": "≤", "leq": "≤", "ge": "≥", "geq": "≥", "ne": "≠", "neq": "≠"}
 _COMMANDS |= {"lt": "<", "gt": ">", "wedge": "∧", "land": "∧", "vee": "∨", "lor": "∨", "neg": "¬"}
+_COMMANDS |= {f"var{name}": f" {name} " for name in ("epsilon", "theta", "phi")}
 _COMMANDS |= {"root": r"\root"}
 _LATEX = [
-    (r"\$", " "),
+    (r"\$|~(?!\s*\()", " "),  # Before a bracket, a tilde may be NumPy's "not".
+    (r"\\\\\[[0-9.]+(?:pt|mm|ex|em)\]", r"\\\\"),
     (r"\\left\|", r"\\lvert "),
     (r"\\right\|", r"\\rvert "),
     (r"_\{(\w+)\}", r"_\1 "),
-    (r"\\(?:operatorname|mathrm|text)\{([\w ]*)\}", r" \1 "),
+    (r"\\(?:operatorname|mathrm|mathit|text)\{([\w ]*)\}", r" \1 "),
     (r"\\sqrt\s*\[", r"\\root["),
     (r"(\\[dt]?frac)\s*([0-9a-z]|\\pi)", r"\1{\2}"),  # \frac12 has one character above,
     (r"(\\[dt]?frac\{[^{}]*\})\s*([0-9a-z]|\\pi)", r"\1{\2}"),  # and one below.
@@ -33,9 +36,10 @@ _LATEX = [
 _SWALLOWED = re.compile("\frac|\theta|\times|\tan|\right|\text|[\a\b]")  # By Python's escapes.
 _CASES = re.compile(r"\\begin\{cases\}((?:(?!\\begin).)*?)\\end\{cases\}", re.DOTALL)
 _BASED_LOG = re.compile(r"(?<![^\W\d]{2})log(_\{[^{}]*\}|_[0-9][0-9.]*|[₀-₉]+)", re.IGNORECASE)
+_BRACE = re.compile(r"(\b[A-Za-z]{1,20}|)(?:\s|\\(?:left|[bB]igg?l?|[!,])){0,20}\\\{")
 _PREFIXED = re.compile(
-    r"(?<![^\W\d])(?P<library>np|numpy|torch|F|scipy|math|sp|sympy|mpmath)"
-    r"(?:\.nn\.functional|\.special)?\.(?P<name>[A-Za-z]\w*)"
+    r"(?<![^\W\d])(?P<library>j?np|numpy|torch|nn|F|scipy|special|math|sp|sympy|mpmath)"
+    r"(?P<part>(?:\.nn)?\.functional|\.special)?\.(?P<name>[A-Za-z]\w*)"
 )
 _SYMBOLIC = ("sp", "sympy", "mpmath")
 
@@ -53,6 +57,7 @@ def plain_spelling(text: str) -> str:
     if "\\" in text or "_{" in text or text.count("$") > 1:
         for pattern, replacement in _LATEX:
             text = re.sub(pattern, replacement, text)
+        _refuse_lone_braces(text)
         text = re.sub(r"\\([A-Za-z]+|.)", _command, _CASES.sub(_cases, text))
     return _PREFIXED.sub(_unprefixed, text)
 
@@ -65,6 +70,14 @@ def _based_log(match: re.Match[str]) -> str:
     return f"log_{base} "
 
 
+def _refuse_lone_braces(text: str) -> None:
+    """Printed braces hold a function's arguments. Elsewhere they often mean the fractional part."""
+    for found in _BRACE.finditer(text):
+        if found[1] not in SPELLINGS and found[1].lower() not in CALLS:
+            advice = "write frac(t) for the fractional part, or use round brackets"
+            raise error_at(text, found.end() - 2, f"these braces are ambiguous: {advice}")
+
+
 def _command(match: re.Match[str]) -> str:
     if match[1] not in _COMMANDS:
         raise error_at(match.string, match.start(), f"unknown LaTeX command {match[0][:40]}")
@@ -73,7 +86,8 @@ def _command(match: re.Match[str]) -> str:
 
 
 def _cases(match: re.Match[str]) -> str:
-    rows = [row.split("&") for row in re.sub(r"\b(?:if|for)\b", " ", match[1]).split(r"\\")]
+    body = re.sub(r"\belse(?:where)?\b", "otherwise", re.sub(r"\b(?:if|for)\b", " ", match[1]))
+    rows = [row.split("&") for row in body.split(r"\\")]
     pairs = (", ".join(cell.strip().rstrip(",.") for cell in row) for row in rows)
     return f" Piecewise({', '.join(f'({pair})' for pair in pairs if pair)})"
 
@@ -81,8 +95,9 @@ def _cases(match: re.Match[str]) -> str:
 def _unprefixed(match: re.Match[str]) -> str:
     library, name = match["library"], match["name"]
     if name == "sinc" and library != "math":
-        return " sympy.sinc" if library in _SYMBOLIC else " numpy.sinc"
-    is_array_maximum = library in ("np", "numpy") and name in ("max", "min")
+        is_symbolic = library in _SYMBOLIC and not match["part"]  # sp.special is SciPy's.
+        return " sympy.sinc" if is_symbolic else " numpy.sinc"
+    is_array_maximum = library in ("np", "jnp", "numpy") and name in ("max", "min")
     if is_array_maximum or (library, name) == ("torch", "frac"):
         advice = f"np.{name}imum(a, b)" if is_array_maximum else "frac(t) for t - floor(t)"
         raise error_at(

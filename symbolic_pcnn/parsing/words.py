@@ -40,4 +40,5 @@ SPELLINGS = {
 # Names from array libraries. Each is a function only before a bracket, and a variable elsewhere.
 CALLS = {name: name for name in ["gelu", "silu", "log1p", "expm1", "clip", "where"]}
 CALLS |= {"clamp": "clip", "maximum": "max", "minimum": "min", "power": "pow"}
-CALLS |= {"fabs": "abs", "absolute": "abs", "expit": "sigmoid"}
+CALLS |= {"fabs": "abs", "absolute": "abs", "expit": "sigmoid", "remainder": "mod"}
+CALLS |= {"square": "square"}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -26,6 +26,7 @@ class Formula:
     op: str
     args: tuple[Formula, ...] = ()
     value: Any = None
+    source: str = field(default="", compare=False, repr=False)  # The text, if it was read whole.
 
     @cached_property
     def names(self) -> tuple[str, ...]:

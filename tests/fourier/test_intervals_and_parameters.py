@@ -99,6 +99,8 @@ def test_the_answers_are_in_the_callers_symbols():
         (lambda: Profile("a t", variable=t).support(), "depends on a"),
         (lambda: Profile("a t", variable=t).sup_norm(), "give a a value"),
         (lambda: Profile("m t", variable=t).coefficient("m"), "m is a parameter"),
+        (lambda: Profile("t + 1j", variable=t), "imaginary unit"),
+        (lambda: Profile(r"e^{2\pi i t}", variable=t), "imaginary unit"),
         (lambda: Profile("a t", variable="2t"), "must be a symbol"),
         (lambda: Ridge(Profile("a t1", variable="t1"), [[1, 0], [0, 1]]), "one direction"),
     ],

@@ -1,11 +1,12 @@
 """Input past a limit is refused before the work starts, and input within it is read."""
 
 import itertools
+import pickle
 
 import pytest
 import sympy as sp
 
-from symbolic_pcnn import Profile
+from symbolic_pcnn import Certificate, PeriodicCNN, Profile, Ridge
 from symbolic_pcnn.errors import LimitError
 from symbolic_pcnn.lists import values as lists
 from symbolic_pcnn.lists.values import as_vector
@@ -93,3 +94,11 @@ def test_long_numbers_are_read_and_printed_whole(pcnn):
 def test_irrational_constants_are_measured_before_sympy_is_asked(text):
     with pytest.raises(LimitError, match="limit of"):
         Profile(text)
+
+
+@pytest.mark.parametrize("text", ["+".join(["1e-9000t"] * 12), "t" + "^-t" * 26], ids=len)
+def test_what_is_saved_near_a_limit_loads_again(text):
+    saved = Certificate(Ridge(text, [1, 0]), (1, 2), 9, PeriodicCNN([([1], 0)], [1, 0]))
+    loaded = Certificate.from_json(saved.to_json())
+    assert loaded == saved == pickle.loads(pickle.dumps(loaded))
+    assert loaded.to_json() == saved.to_json()

@@ -32,6 +32,11 @@ PASTED = {
     "torch.clamp(t, min=0) + torch.clamp(t, max=1, min=-1)": "relu(t) + min(max(t, -1), 1)",
     "np.clip(t, None, 1) + clamp(t, max=2)": "min(t, 1) + min(t, 2)",
     "np.sinc(t) + torch.sinc(t)": "2 sp.sinc(pi t)",
+    r"\Biggl(\vartheta~+~1\Biggr) {\rm e}^{\mathit{t}}": "(theta + 1) exp(t)",
+    r"\exp\!\left\{-t\right\} + \operatorname{max}\bigl\{t, 0\bigr\}": "exp(-t) + relu(t)",
+    r"\begin{cases} t & t < 1 \\[2pt] 1 & \text{else} \end{cases}": "where(t < 1, t, 1)",
+    "sp.special.sinc(t) + special.sinc(t) + jnp.sinc(t)": "3 np.sinc(t)",
+    "np.square(t + 1) + nn.functional.relu(np.remainder(t, 2))": "(t + 1)^2 + relu(t % 2)",
     "clip + gelu(clip)": "gelu(clip) + clip",
 }
 
@@ -63,6 +68,8 @@ def test_library_functions_have_the_libraries_values(t):
     [
         ("sinc(t)", "write np.sinc"),
         (r"\operatorname{sinc} t", "write np.sinc"),
+        (r"\{t\} - \frac12", "fractional part"),
+        (r"\pi t\left\{2t\right\}", "fractional part"),
         ("torch.frac(t)", "differs"),
         ("np.max(t, 0)", "np.maximum"),
         ("math.tau*t", "unknown name math.tau"),
