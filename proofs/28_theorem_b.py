@@ -17,11 +17,11 @@ claim = Claim(
     "theorem-B",
     "The lattice bound",
     """Let Λ be a subgroup of Zᵈ, and let a network's input features be continuous, with their
-    frequencies in Λ. Let g be any continuous function of the features, so of any depth and
-    activation. Then g lies in H_Λ. Let f(x) = φ(u·x), with φ continuous on the circle and u ≠ 0 in
-    Zᵈ, and let q be the order of u in Zᵈ/Λ. Then ‖f − g‖² is at least the sum of |cₘ|², for the
-    Fourier coefficients cₘ of φ, over the m that q does not divide: all m ≠ 0 if q is infinite. The
-    raw inputs x are such features only if Λ = Zᵈ.""",
+    frequencies in Λ. Let g be any continuous function of the features, such as a network of any
+    depth with any continuous activation. Then g lies in H_Λ. Let f(x) = φ(u·x), with φ continuous
+    on the circle and u ≠ 0 in Zᵈ, and let q be the order of u in Zᵈ/Λ. Then ‖f − g‖² is at least
+    the sum of |cₘ|², for the Fourier coefficients cₘ of φ, over the m that q does not divide: all m
+    ≠ 0 if q is infinite. The raw inputs x are such features only if Λ = Zᵈ.""",
     display=[
         Ge(norm(f - g) ** 2, Sum(abs(c[m]) ** 2, everywhere) - Sum(abs(c[q * m]) ** 2, everywhere))
     ],

@@ -27,6 +27,7 @@ from symbolic_pcnn.report.note.prose import typeset
 from symbolic_pcnn.report.note.tent import tent_section
 
 _BOUNDARY = ("theorem-C", "theorem-D", "theorem-B", "theorem-S")
+_FURTHER = "Further results, not in the paper"
 _MARKS = """ The verdicts are computed. The prose around them is not checked. A mark after each
 verdict says what it rests on; the counts include repairs and supporting results."""
 _DICHOTOMY = """
@@ -103,10 +104,11 @@ def _about_the_paper(asked: Mapping[str, Result], known: Mapping[str, Result]) -
             yield from entry(result, known)
     counted = wording.counted(list(asked.values()))
     if rest := [r for r in counted if r.origin != "paper" and r.id not in _BOUNDARY]:
-        yield Heading(2, ["Further results, not in the paper"])
         if len(rest) < len(counted):
-            yield Bullets([[*heading(r), ". ", *levels.status(r)] for r in rest])
+            named = (span for r in rest for span in (" ", *heading(r), ", ", *levels.status(r)))
+            yield Aside([Strong(f"{_FURTHER}."), *named])
         else:  # Nothing else was asked for.
+            yield Heading(2, [_FURTHER])
             yield from (block for result in rest for block in entry(result, known))
 
 
