@@ -56,9 +56,9 @@ def split_rows(text: str, is_vector: bool) -> list[list[str]]:
     lines = [line.rstrip("; \t") for line in text.split("\n") if line.strip(",; \t")]
     if len(lines) > 1 and any(";" in line for line in lines):  # As spreadsheets save it.
         return [_entries(line, ";") for line in lines]
-    rows = [row for line in lines for row in line.split(";")]
-    table = [_entries(row) for row in rows if row.strip()]
-    if len(table) < len(rows) and len(table[0]) == 1:  # Between longer rows, it is a blank row.
+    parts = [row for line in lines for row in line.split(";")]
+    table = [_entries(row) for row in parts if row.strip()]
+    if len(table) < len(parts) and len(table[0]) == 1:  # Between longer rows, it is a blank row.
         raise ParseError(f"an entry of {excerpt(text.translate(_SHOW))} is empty")
     return table
 
