@@ -20,7 +20,7 @@ from symbolic_pcnn.checker.target import Target
 from symbolic_pcnn.enclosures.cells import Cell
 from symbolic_pcnn.enclosures.convexity import planes_below
 from symbolic_pcnn.enclosures.envelopes import Envelopes, Plane
-from symbolic_pcnn.enclosures.intervals import INFINITY, End, round_up
+from symbolic_pcnn.enclosures.intervals import INFINITY, End, Interval, round_up
 from symbolic_pcnn.enclosures.search import Progress, best_first
 from symbolic_pcnn.terms.term import Term
 
@@ -143,24 +143,33 @@ class StringDistance:
 
 def _acting(signs: Sequence[int], planes: Sequence[Plane], radii: Sequence[arb]) -> list[int]:
     """The positions of the planes that can affect the string on the cell."""
-    reaches = [plane.reach(radii) for plane in planes]
-    # Times its sign, each plane's range: then min reads just as max does.
-    values = [plane.value * sign for sign, plane in zip(signs, planes, strict=True)]
-    spans = [((v - r).lower(), (v + r).upper()) for v, r in zip(values, reaches, strict=True)]
-    # A plane is idle if a later one of the same kind lies beyond it,
-    later, unbeaten = {1: -INFINITY, -1: -INFINITY}, []
-    for i in range(len(planes) - 1, 0, -1):
-        if not spans[i][1] <= later[signs[i]]:
-            unbeaten.append(i)
-            later[signs[i]] = max(later[signs[i]], spans[i][0])
-    # or if the string so far does. A plane wholly beyond the string so far starts it afresh.
-    kept, floor = [0], {signs[0]: spans[0][0], -signs[0]: -spans[0][1]}
-    for i in reversed(unbeaten):
-        sign, (lo, hi) = signs[i], spans[i]
-        if not hi <= floor[sign]:
-            kept = [i] if lo >= -floor[-sign] else [*kept, i]
-            floor[sign], floor[-sign] = max(floor[sign], lo), min(floor[-sign], -hi)
+    pairs = ((plane.value, plane.reach(radii)) for plane in planes)
+    spans = [Interval((value - reach).lower(), (value + reach).upper()) for value, reach in pairs]
+    kept, (least, most) = [0], spans[0]  # The string so far lies between these two.
+    for i in _not_overruled(signs, spans):
+        lo, hi = spans[i]
+        # A plane that never wins is idle, and one that always wins starts the string afresh.
+        if signs[i] > 0 and not hi <= least:
+            kept = [i] if lo >= most else [*kept, i]
+            least, most = max(least, lo), max(most, hi)
+        elif signs[i] < 0 and not lo >= most:
+            kept = [i] if hi <= least else [*kept, i]
+            least, most = min(least, lo), min(most, hi)
     return kept
+
+
+def _not_overruled(signs: Sequence[int], spans: Sequence[Interval]) -> list[int]:
+    """Positions after the first, less each max below a later max, and min above a later min."""
+    floor, ceiling, found = -INFINITY, INFINITY, []
+    for i in reversed(range(1, len(spans))):
+        lo, hi = spans[i]
+        if signs[i] > 0 and not hi <= floor:
+            floor = max(floor, lo)
+            found.append(i)
+        elif signs[i] < 0 and not lo >= ceiling:
+            ceiling = min(ceiling, hi)
+            found.append(i)
+    return found[::-1]
 
 
 def _minima(

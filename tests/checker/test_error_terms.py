@@ -7,7 +7,7 @@ import random
 from itertools import product
 
 import pytest
-from flint import fmpq, fmpq_poly
+from flint import arb, fmpq, fmpq_poly
 
 from symbolic_pcnn import Certificate, PeriodicCNN, Ridge
 from symbolic_pcnn.checker import proof
@@ -17,7 +17,9 @@ from symbolic_pcnn.checker.max_min import Deviation, follow_string, rounded, sta
 from symbolic_pcnn.checker.network import RationalNetwork, Weights, output
 from symbolic_pcnn.checker.one_form import Graph, follow_one_form
 from symbolic_pcnn.checker.proof import Proof
+from symbolic_pcnn.checker.string_distance import _acting
 from symbolic_pcnn.enclosures.distance import LinePiece
+from symbolic_pcnn.enclosures.envelopes import Plane
 from symbolic_pcnn.enclosures.search import no_progress
 from symbolic_pcnn.errors import UndecidedError
 from symbolic_pcnn.exact import to_fmpq as q
@@ -256,3 +258,21 @@ def test_rough_strings_stay_within_their_slack():
                 value = (max if sign > 0 else min)(value, height)
             assert abs(value - network.evaluate(x)) <= string.slack
     assert followed > 100
+
+
+def test_the_planes_left_out_of_a_string_do_not_change_it_on_the_cell():
+    def value(steps, t):
+        heights = [(sign, offset + slope * t) for sign, offset, slope in steps]
+        found = heights[0][1]
+        for sign, height in heights[1:]:
+            found = max(found, height) if sign > 0 else min(found, height)
+        return found
+
+    rng, left_out = random.Random(3), 0
+    for _ in range(400):
+        steps = [(rng.choice((1, -1)), rng.randint(-4, 4), rng.randint(-2, 2)) for _ in range(6)]
+        planes = [Plane(arb(offset), [arb(slope)]) for _, offset, slope in steps]
+        kept = [steps[i] for i in _acting([sign for sign, *_ in steps], planes, [arb(1)])]
+        left_out += len(steps) - len(kept)
+        assert all(value(kept, t / 2) == value(steps, t / 2) for t in range(-2, 3)), steps
+    assert left_out > 1000
