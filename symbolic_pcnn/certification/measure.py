@@ -54,7 +54,8 @@ class ErrorNorms:
         return root_mean_square(self, no_progress)
 
     def __repr__(self) -> str:
-        return f"<sup error between {sp.N(self.sup.lower, 6)!s} and {sp.N(self.sup.upper, 6)!s}>"
+        lower, upper = to_fmpq(self.sup.lower), to_fmpq(self.sup.upper)
+        return f"<sup error between {_text(lower, up=False)} and {_text(upper, up=True)}>"
 
     def _repr_latex_(self) -> str:
         lower, upper = (sp.latex(sp.N(end, 6)) for end in (self.sup.lower, self.sup.upper))
@@ -153,12 +154,14 @@ def _pieces(proof: Proof, share: fmpq) -> tuple[Iterable[Piece], list[Row], fmpq
 
 
 def _unsettled(name: str, lower: fmpq, upper: End, obstacle: object) -> UndecidedError:
-    def text(value: fmpq, up: bool) -> str:
-        return str(arb(_decimal(value, fmpq(1, 100), up)).str(6, radius=False))
-
-    reached = f"at least {text(lower, False)}"
-    reached += f" and at most {text(upper, True)}" if is_finite(upper) else ""
+    reached = f"at least {_text(lower, up=False)}"
+    reached += f" and at most {_text(upper, up=True)}" if is_finite(upper) else ""
     return UndecidedError(f"the {name} is {reached}, which misses the tolerance: {obstacle}")
+
+
+def _text(bound: fmpq, up: bool) -> str:
+    """In six digits, and still a bound."""
+    return str(arb(_decimal(bound, fmpq(1, 100), up)).str(6, radius=False))
 
 
 def _margin(share: fmpq) -> fmpq:

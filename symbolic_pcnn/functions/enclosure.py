@@ -49,7 +49,7 @@ def sup_norm(term: Term, name: str, lo: Any, hi: Any, tolerance: Any) -> Enclosu
         upper = search.upper([LinePiece(lo, hi, fmpq(0), fmpq(0))])
         if not upper <= search.lower + tolerance:
             raise UndecidedError(
-                f"the supremum is at least {arb(search.lower).str(12, radius=False)}, but "
+                f"the largest value seen is about {arb(search.lower).str(12, radius=False)}, but "
                 f"{MAX_SPLITS:,} splits, up to {MAX_SPLIT_DEPTH} deep, did not enclose it to "
                 "within the tolerance; the profile may be unbounded or too rough"
             )

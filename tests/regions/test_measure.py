@@ -185,3 +185,10 @@ def test_command(pcnn, tmp_path):
     assert "at least 0.75, at most" in pcnn("measure", saved, "0").stdout
     for arguments in ([weights], [saved, "-o", saved], [saved, "t"], [saved, "--tol", "0"]):
         assert pcnn("measure", *arguments).exit_code == 2
+
+
+@pytest.mark.parametrize("size", ["1/3", "2/3", "1/3e20"])
+def test_the_digits_shown_are_still_bounds(size):
+    error = measure(PeriodicCNN([([1], 0)], [0, 0]), f"({size}) x1", tolerance="1e-12")
+    lower, upper = map(sp.Rational, repr(error).strip("<>").split()[3::2])
+    assert lower <= error.sup.lower and error.sup.upper <= upper
