@@ -203,9 +203,24 @@ def _check_head(text: str, node: Tree) -> None:
     if power and "".join(Tree("", power[1:]).scan_values(bool)).strip("(){}") == "-1":
         inverse = f"a{name}(...)" if str(name)[:3] in _INVERTIBLE else "the inverse function"
         raise ambiguity_at(text, start_of(power[0]), inverse, f"1/{name}(...)")
+    if power and name == "exp" and _varies(power[1]):
+        raise error_at(text, start_of(power[0]), "write exp(t) or e^t, not exp^t")
+
+
+def _check_call(text: str, node: Tree) -> None:
+    head, group = node.children
+    if _edge(head, 0) == "log" and group.children[0] == "[" and len(group.children) == 5:
+        # Mathematica, whose brackets these are, has the base first.
+        raise error_at(text, start_of(node), "ambiguous: for the base b, write log(t, b)")
 
 
 _SQRT = Tree("head", ["sqrt"])  # √3/2 has one reading.
 _WRITTEN_AS_SIGNS = ("sqrt", "cbrt", "abs", "floor", "ceiling")
 _INVERTIBLE = ("sin", "cos", "tan", "cot", "sec", "csc")
-_RULES = {"product": _check_product, "run": _check_run, "bare": _check_bare, "head": _check_head}
+_RULES = {
+    "product": _check_product,
+    "run": _check_run,
+    "bare": _check_bare,
+    "head": _check_head,
+    "call": _check_call,
+}

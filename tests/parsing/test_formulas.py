@@ -130,6 +130,8 @@ def test_ambiguous_text_is_refused_with_two_readings_that_differ(text, first, se
         ("t¹⁄₂", 4, "subscript"),
         ("sin₂t", 4, "subscript"),
         ("1 + log₃ t", 5, "write log(t, 3)"),
+        ("exp^(-t) sin t", 4, "not exp^t"),
+        ("Log[2, t]", 1, "write log(t, b)"),
         ("Ⅱt", 1, "unexpected"),
         ("exp2 (t)", 1, "unknown function exp2"),
         ("t + inf", 5, "not a finite real number"),
