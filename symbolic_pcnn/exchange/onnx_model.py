@@ -16,7 +16,7 @@ MAX_MODEL_BYTES = 2**31 - 1  # Protocol Buffers hold no more.
 
 _OPSET = 19
 _IR_VERSION = 9  # That opset's own, so that older runtimes load the file.
-_BYTES_PER_LAYER = 400  # Its nodes and names, at most.
+_BYTES_PER_LAYER = 500  # Its nodes and names, at most.
 
 
 def onnx_model(arrays: Arrays) -> Any:
@@ -51,9 +51,11 @@ def onnx_model(arrays: Arrays) -> Any:
         if has_conv:  # Conv correlates, so it takes the taps in reverse.
             sums = node("Conv", gathered, constant(f"w{j}", [[taps[::-1]]], dtype))
         else:
-            sums = node("MatMul", gathered, constant(f"w{j}", taps, dtype))
+            column = node("MatMul", gathered, constant(f"w{j}", taps[:, None], dtype))
+            sums = node("Reshape", column, "one_channel")
         h = node("Relu", node("Sub", sums, constant(f"b{j}", bias, dtype)))
-    output = node("MatMul", h, constant("c", arrays.readout, dtype))
+    # MatMul gets columns, since older runtimes cannot multiply an empty batch by a vector.
+    output = node("MatMul", h, constant("c", arrays.readout[:, None], dtype))
     nodes.append(helper.make_node("Reshape", [output, constant("flat", [-1])], ["y"]))
     kind = helper.np_dtype_to_tensor_dtype(dtype)
     x = helper.make_tensor_value_info("x", kind, ["n", width])
