@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import sympy as sp
 from flint import acb, arb, fmpq
@@ -95,6 +96,32 @@ def fourier_integral(function: PeriodicFunction, m: int, bits: int) -> acb:
     return total
 
 
+def whole_integral(integrand: Callable[[acb, bool], acb], *ends: arb, **options: Any) -> acb:
+    """`acb.integral`, which returns only if every call of the integrand did.
+
+    FLINT does not stop for Ctrl-C in an integrand. It goes on with a stale value, to a false ball.
+    """
+    stops: list[BaseException] = []
+    finished = 0
+
+    @lru_cache(maxsize=0)  # Counts the calls in C, so also one that is interrupted as it starts.
+    def counted(point: acb, analytic: bool) -> acb:
+        nonlocal finished
+        try:
+            value = integrand(point, analytic)
+        except BaseException as stop:
+            stops.append(stop)
+            raise InterruptedError from None  # An ordinary error, for which FLINT does stop.
+        finished += 1
+        return value
+
+    try:
+        return acb.integral(counted, *ends, **options)
+    finally:
+        if counted.cache_info().misses != finished:
+            raise (stops[0] if stops else KeyboardInterrupt()) from None
+
+
 def _arm_integral(function: PeriodicFunction, arm: Arm, m: int, bits: int, skipped: int) -> acb:
     if arm.germ.order <= -1:
         return acb("nan", "nan")
@@ -113,7 +140,7 @@ def _arm_integral(function: PeriodicFunction, arm: Arm, m: int, bits: int, skipp
             return value * (speed * (t - lo)).exp_pi_i() if m else value
 
         goal = arb(2) ** -bits
-        body = acb.integral(
+        body = whole_integral(
             integrand,
             arb(start),
             arm.way * (arm.middle - end),
