@@ -21,7 +21,10 @@ Formula = Annotated[
         metavar="PROFILE", help="A formula in one variable, or in t1, t2, … for several directions."
     ),
 ]
-Digits = Annotated[int, typer.Option(help="Significant digits in decimals. All are certified.")]
+Digits = Annotated[
+    int | None,
+    typer.Option(help="Certified digits in decimals. By default 15, or 10 of a double integral."),
+]
 Interval = Annotated[
     str | None, typer.Option(metavar="LO,HI", help="One period, such as -pi,pi. By default 0,1.")
 ]
@@ -49,7 +52,7 @@ def fourier(
     ] = None,
     interval: Interval = None,
     variable: Variable = None,
-    digits: Digits = 15,
+    digits: Digits = None,
     json: Json = False,
 ) -> None:
     """Fourier coefficients, support and norm of a profile or a ridge function.
@@ -82,7 +85,7 @@ def distance(
     ],
     interval: Interval = None,
     variable: Variable = None,
-    digits: Digits = 15,
+    digits: Digits = None,
     json: Json = False,
 ) -> None:
     """L² distance from a ridge function to the functions with frequencies in a lattice.

@@ -114,6 +114,8 @@ class ClosedForm:
             terms.append(top / (rate.growth + 2 * sp.pi * sp.I * (rate.turns - m)) ** order)
         phases = {shift: phase_factor(x, m) for x, shift in shifts.items()}
         general = sp.Add(*terms)
+        if any(rate.growth for rate, _ in self.jumps):
+            general = over_one_line(general)
         if len(shifts) <= _MAX_FACTORED_PLACES and len(terms) <= _MAX_FACTORED_POLES:
             general = _factored(general)
         general = general.xreplace(phases)
@@ -234,6 +236,30 @@ def _antidifference(wave: Wave, rate: Rate, step: sp.Rational) -> Wave:
             term = top * (Wave.number(gain, -angle) - Wave.number(ONE)).scaled(1 / square)
         found, rest = found + term, rest - term.shifted(step) + term
     return found
+
+
+def over_one_line(expr: sp.Expr) -> sp.Expr:
+    """Two fractions as one, where that is shorter, as it is for opposite rates.
+
+    >>> m = sp.Symbol("m")
+    >>> over_one_line(sp.E / (1 - sp.I * m) + sp.E / (1 + sp.I * m))
+    2*E/(m**2 + 1)
+    """
+    if not expr.is_Add or len(expr.args) != 2 or sp.count_ops(expr) > _MAX_FACTORED_OPERATIONS:
+        return expr
+    (a, b), (c, d) = map(_fraction, expr.args)
+    top, bottom = (sp.factor_terms(sp.expand_mul(x)) for x in (a * d + b * c, b * d))
+    return min(expr, top / bottom, key=sp.count_ops)
+
+
+def _fraction(term: sp.Expr) -> tuple[sp.Expr, sp.Expr]:
+    """Unlike SymPy's, it leaves exp(-x) above the line."""
+    below, above = sp.sift(sp.Mul.make_args(term), _is_divisor, binary=True)
+    return sp.Mul(*above), 1 / sp.Mul(*below)
+
+
+def _is_divisor(factor: sp.Expr) -> bool:
+    return bool(factor.is_Pow and factor.exp.is_Integer and factor.exp < 0)
 
 
 def _factored(expr: sp.Expr) -> sp.Expr:

@@ -224,6 +224,7 @@ class Normalizer:
         """With the multiple of π in [0, 1), and the rest of the angle led by a plus sign."""
         halves = dict(x).get(self.pi[0][0], Fraction(0))
         rest = total(x, scaled(self.pi, -halves))
+        rest = tuple(part for part in rest if not self._is_whole_turns(*part))
         is_turned = monic(rest)[0] < 0 if rest else halves % 1 > _HALF
         if is_turned:
             halves, rest = -halves, scaled(rest, -1)
@@ -236,6 +237,11 @@ class Normalizer:
         if is_plain and (sine := self._lone(rest[0][0], "asin")):
             return scaled(sine, -sign)
         return scaled(self._atom("cos", total(rest, scaled(self.pi, halves))), sign)
+
+    def _is_whole_turns(self, monomial: Monomial, size: Fraction) -> bool:
+        """Whether it is an even multiple of π times a floor, as in the cosine of 2π·frac t."""
+        is_step = monomial[:1] == self.pi[0][0] and self._lone(monomial[1:], "floor") is not None
+        return is_step and size % 2 == 0
 
     def _odd(self, op: str, x: Normal) -> Normal:
         way = -1 if monic(x)[0] < 0 else 1

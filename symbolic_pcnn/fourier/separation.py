@@ -8,7 +8,15 @@ from functools import reduce
 
 from flint import fmpq
 
-from symbolic_pcnn.terms.arithmetic import function, integer_power, power, product, total, where
+from symbolic_pcnn.terms.arithmetic import (
+    function,
+    integer_power,
+    power,
+    product,
+    summands,
+    total,
+    where,
+)
 from symbolic_pcnn.terms.formula import PI, TRUE, Formula, call, name, rational
 from symbolic_pcnn.terms.term import ONE, ZERO, Rules, Term, number
 
@@ -106,17 +114,38 @@ class _Separator:
         return parts
 
     def _single(self, term: Term) -> Product:
-        """As one product: a sum is one if its parts differ in a single kind of factor."""
+        """As one product: a sum is one if a factor can be drawn out of its parts."""
         parts = self.parts(term)
         kinds = {kind for part in parts for kind in part} - {None}
         varying = [k for k in kinds if len({part.get(k, ONE) for part in parts}) > 1]
-        if len(varying) > 1:
+        if len(varying) > 2:
             raise NotSeparable
         if not varying:
             return parts[0]
         shared = {kind: f for kind, f in parts[0].items() if kind is not None}
+        if len(varying) == 2:
+            if factored := _factored(parts, *varying) or _factored(parts, *varying[::-1]):
+                return {**shared, **factored}
+            raise NotSeparable
         own = (product(part.get(None, ONE), part.get(varying[0], ONE)) for part in parts)
         return {**shared, varying[0]: total(own)}
+
+
+def _factored(parts: list[Product], kind: Hashable, other: Hashable) -> Product | None:
+    """Σ f·g as one product, if the f that go with each g add up to multiples of one term."""
+    gathered = defaultdict(list)
+    for part in parts:
+        gathered[part.get(other, ONE)].append(product(part.get(None, ONE), part.get(kind, ONE)))
+    sums = [summands(*own) for own in gathered.values()]
+    lead = next((term for term, size in sums[0].items() if size), None)
+    if lead is None:
+        return None
+    ratios = [sizes.get(lead, fmpq(0)) / sums[0][lead] for sizes in sums]
+    for sizes, ratio in zip(sums, ratios, strict=True):
+        if sizes != {term: size * ratio for term, size in sums[0].items()}:
+            return None
+    weighted = (g * ratio for g, ratio in zip(gathered, ratios, strict=True))
+    return {kind: total(next(iter(gathered.values()))), other: total(weighted)}
 
 
 def _summands(term: Term) -> tuple[Term, Term]:

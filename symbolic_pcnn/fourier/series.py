@@ -21,6 +21,7 @@ from symbolic_pcnn.fourier.proposals import T, formula_on
 from symbolic_pcnn.fourier.quadrature import fourier_integral, require_square_integrable
 from symbolic_pcnn.fourier.reference import Reference, held
 from symbolic_pcnn.fourier.sets import DescribedSet
+from symbolic_pcnn.fourier.spelling import respelled, written_constants
 from symbolic_pcnn.fourier.support import exact_support, progression
 from symbolic_pcnn.fourier.symmetry import frequency_class, parity
 from symbolic_pcnn.fourier.waves import NoWave, Wave, as_wave, times
@@ -38,23 +39,25 @@ class Confirmed(NamedTuple):
     closed: ClosedForm
     reference: Reference
     pieces: list[tuple[Span, Wave]]  # On the function's own interval.
+    constants: list[sp.Expr]  # As the profile spells them.
 
     def coefficient(self, m: int) -> sp.Expr:
-        return self._held_at(m, self.closed.coefficient(m))
+        return self._held_at(m, respelled(self.closed.coefficient(m), self.constants))
 
     def formula(self, m: sp.Expr) -> sp.Expr:
         index = sp.Dummy("m", integer=True)
-        formula = self.closed.formula(index)
+        formula = respelled(self.closed.formula(index), self.constants)
         for k in {*_TRIED_FREQUENCIES, *self.closed.resonant}:
             self._held_at(k, formula.xreplace({index: sp.Integer(k)}))
         return formula.xreplace({index: m})
 
     def norm_squared(self) -> sp.Expr:
-        return self.reference.hold(self.closed.norm_squared(), self.reference.norm_squared)
+        value = respelled(self.closed.norm_squared(), self.constants)
+        return self.reference.hold(value, self.reference.norm_squared)
 
     def distance_squared(self, q: int) -> sp.Expr:
-        enclosure = partial(self.reference.distance_squared, q)
-        return self.reference.hold(self.closed.distance_squared(q), enclosure)
+        value = respelled(self.closed.distance_squared(q), self.constants)
+        return self.reference.hold(value, partial(self.reference.distance_squared, q))
 
     def _held_at(self, m: int, value: sp.Expr) -> sp.Expr:
         return self.reference.hold(value, partial(self.reference.coefficient, m))
@@ -200,7 +203,8 @@ def _confirmed(function: PeriodicFunction) -> Confirmed | None:
     bits = function.bits
     try:
         waves = [(piece.span, confirmed_wave(piece, bits)) for piece in _analytic_pieces(function)]
-        return Confirmed(ClosedForm.over_period(waves), Reference(waves, bits), waves)
+        constants = written_constants(function.formula)
+        return Confirmed(ClosedForm.over_period(waves), Reference(waves, bits), waves, constants)
     except (NoWave, UndecidedError):
         return None
 

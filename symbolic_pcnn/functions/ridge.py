@@ -36,7 +36,7 @@ class Ridge(RidgeSpectrum):
 
     def __init__(self, profile: Any, direction: Any) -> None:
         object.__setattr__(self, "profile", Profile(profile))
-        object.__setattr__(self, "directions", _as_directions(direction))
+        object.__setattr__(self, "directions", _as_directions(direction, len(self.profile.names)))
         if self.profile.parameters and len(self.directions) > 1:
             raise InputError("a profile with parameters takes one direction")
         self.names  # noqa: B018  Finding them checks that the profile suits the directions.
@@ -90,11 +90,12 @@ def _linear_form(row: tuple[sp.Rational, ...]) -> Formula:
     return call("sum", *parts) if len(parts) > 1 else parts[0] if parts else integer(0)
 
 
-def _as_directions(direction: Any) -> tuple[tuple[sp.Rational, ...], ...]:
+def _as_directions(direction: Any, variables: int) -> tuple[tuple[sp.Rational, ...], ...]:
     rows = as_rows(direction)
     if not rows or not rows[0]:
         raise InputError("the direction is empty")
-    if len(rows[0]) == 1:  # A column, such as a SymPy vector or a file with one number a line.
+    # A column, such as a SymPy vector or a file with one number a line, is one direction.
+    if len(rows[0]) == 1 == variables:
         rows = (tuple(row[0] for row in rows),)
     if len(rows[0]) > MAX_DIMENSION:
         raise LimitError(f"the direction is past the limit of {MAX_DIMENSION:,} entries")

@@ -15,8 +15,10 @@ from symbolic_pcnn.errors import InputError
 from symbolic_pcnn.exact import excerpt, whole_number
 from symbolic_pcnn.fourier.constants import real_and_imaginary, sharp_ball
 from symbolic_pcnn.fourier.integral import CertifiedIntegral
+from symbolic_pcnn.fourier.pending import PendingIntegral
 from symbolic_pcnn.fourier.series import NonzeroCoefficients
-from symbolic_pcnn.fourier.torus.series import Frequencies
+from symbolic_pcnn.fourier.torus.integrals import DoubleIntegral
+from symbolic_pcnn.fourier.torus.series import BeyondThePlane, Frequencies
 from symbolic_pcnn.functions.profile import Profile
 from symbolic_pcnn.functions.ridge import Ridge
 from symbolic_pcnn.precision import precision
@@ -27,6 +29,8 @@ from symbolic_pcnn.symbolic.writing import formula_text
 Data = dict[str, Any]
 
 MAX_DIGITS = 10_000
+_USUAL_DIGITS = 15
+_DOUBLE_INTEGRAL_DIGITS = 10  # Five more would take three times as long.
 _USUAL_FREQUENCIES = tuple(map(sp.Integer, range(5)))
 _INDEX = sp.Symbol("m", integer=True)
 _LABEL_WIDTH = 14
@@ -34,9 +38,9 @@ _CERTIFIED = "A value without an exact form is not in closed form; Arb certifies
 
 
 def fourier_data(
-    profile: Profile, ridge: Ridge | None, frequencies: Sequence[sp.Expr] | None, digits: int
+    profile: Profile, ridge: Ridge | None, frequencies: Sequence[sp.Expr] | None, digits: int | None
 ) -> Data:
-    digits = whole_number(digits, "the number of digits", 1, MAX_DIGITS)
+    _require_digits(digits)
     series = profile if ridge is None else ridge.along_direction()
     u = None if ridge is None else ridge.directions[0]
     support = None if profile.parameters else series.support()
@@ -64,9 +68,11 @@ def fourier_data(
     }
 
 
-def torus_data(ridge: Ridge, frequencies: Sequence[Sequence[sp.Expr]] | None, digits: int) -> Data:
+def torus_data(
+    ridge: Ridge, frequencies: Sequence[Sequence[sp.Expr]] | None, digits: int | None
+) -> Data:
     """The keys of `fourier_data` for several directions, and the shifts that prove zeros."""
-    digits = whole_number(digits, "the number of digits", 1, MAX_DIGITS)
+    _require_digits(digits)
     support, basis = ridge.support(), ridge.frequency_lattice().basis
     if frequencies is None:
         first = [(0,) * ridge.dimension, *basis]
@@ -77,7 +83,7 @@ def torus_data(ridge: Ridge, frequencies: Sequence[Sequence[sp.Expr]] | None, di
         "support": _vectors_text(support),
         "frequency_lattice": list(map(_texts, basis)),
         "formula": None,
-        "norm_squared": _number(ridge.norm_squared(), digits),
+        "norm_squared": _torus_norm(ridge, digits),
         "coefficients": [
             {
                 "m": None,
@@ -100,7 +106,9 @@ def print_fourier(data: Data) -> None:
             _row("c(m)", case["exact"])
             if apart:
                 _row("", f"except at m = {', '.join(apart)}")
-    _number_row("norm²", data["norm_squared"])
+    norms = [data["norm_squared"]] if data["norm_squared"] else []
+    for norm in norms:
+        _number_row("norm²", norm)
     listed = {entry["m"] for entry in data["coefficients"]}
     for entry in data["coefficients"]:
         if is_several:
@@ -113,17 +121,17 @@ def print_fourier(data: Data) -> None:
     for case in data["formula"] or ():
         for m in (m for m in case["m"] or () if m not in listed):
             _row(f"c({m})", case["exact"])
-    if any(number["exact"] is None for number in (data["norm_squared"], *data["coefficients"])):
+    if any(number["exact"] is None for number in (*norms, *data["coefficients"])):
         out.print(_CERTIFIED)
 
 
-def distance_data(ridge: Ridge, lattice: Lattice, digits: int) -> Data:
-    digits = whole_number(digits, "the number of digits", 1, MAX_DIGITS)
+def distance_data(ridge: Ridge, lattice: Lattice, digits: int | None) -> Data:
+    _require_digits(digits)
     distance = ridge.distance_to(lattice)
     return {
         **_heading(ridge.profile, ridge),
         "order": None if ridge.directions[1:] else expr_text(lattice.order(ridge.directions[0])),
-        "closed_form": not distance.has(CertifiedIntegral),
+        "closed_form": not distance.has(CertifiedIntegral, PendingIntegral),
         "distance": _number(distance, digits),
     }
 
@@ -135,8 +143,21 @@ def print_distance(data: Data) -> None:
         usual = f"m·u is in the lattice exactly when {order} divides m"
         _row("lattice", meanings.get(order, usual))
     _number_row("L² distance", data["distance"])
-    if not data["closed_form"]:
+    if data["distance"]["exact"] is None:
         out.print(_CERTIFIED)
+
+
+def _require_digits(digits: int | None) -> None:
+    if digits is not None:
+        whole_number(digits, "the number of digits", 1, MAX_DIGITS)
+
+
+def _torus_norm(ridge: Ridge, digits: int | None) -> Data | None:
+    """None past two dimensions without a closed form, where a shift may still prove a zero."""
+    try:
+        return _number(ridge.norm_squared(), digits)
+    except BeyondThePlane:
+        return None
 
 
 def _heading(profile: Profile, ridge: Ridge | None) -> Data:
@@ -219,9 +240,10 @@ def _set_text(integers: sp.Set) -> str:
     return "{" + ", ".join(map(expr_text, sorted(integers))) + "}"
 
 
-def _number(value: sp.Expr, digits: int) -> Data:
+def _number(value: sp.Expr, digits: int | None) -> Data:
     if value.free_symbols:
         return {"exact": expr_text(value), "decimal": None}
+    digits = digits or (_DOUBLE_INTEGRAL_DIGITS if value.has(DoubleIntegral) else _USUAL_DIGITS)
     real, imaginary = real_and_imaginary(value)
     terms = [_decimal(real, digits)] if real != 0 or imaginary == 0 else []
     terms += [_decimal(imaginary, digits) + "*I"] if imaginary != 0 else []

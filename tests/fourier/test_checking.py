@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import mpmath
 import pytest
 import sympy as sp
-from flint import ctx
+from flint import arb, ctx
 
 from symbolic_pcnn import Profile, Ridge
 from symbolic_pcnn.errors import DomainError, UndecidedError
@@ -14,6 +14,7 @@ from symbolic_pcnn.fourier import identity, pieces, quadrature, series, support
 from symbolic_pcnn.fourier.closed_form import ClosedForm
 from symbolic_pcnn.fourier.integral import CertifiedIntegral
 from symbolic_pcnn.fourier.proposals import T
+from symbolic_pcnn.fourier.quadrature import whole_integral
 
 mp = mpmath.mp.clone()
 mp.dps = 30
@@ -151,3 +152,27 @@ def test_threads_get_the_same_answers_and_leave_the_settings_alone():
         sys.setswitchinterval(interval)
     forget()
     assert found == list(map(answers, [1, 2, 3, 4])) * 2 and (ctx.prec, ctx.cap) == before
+
+
+@pytest.mark.parametrize("stop", [KeyboardInterrupt, SystemExit, ZeroDivisionError])
+def test_an_interrupted_integral_gives_no_ball(stop):
+    calls = []
+
+    def integrand(x, _analytic):
+        calls.append(x)
+        if len(calls) == 20:
+            raise stop
+        return x.sin()
+
+    with pytest.raises(stop):
+        whole_integral(integrand, arb(0), arb(6))
+    assert len(calls) == 20
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["acos(-1/3)", "acosh(2)", "atanh(1/2)", "cosh(1)", "sinh(2)", "tanh(1)", "tan(1)", "erfc(1)"],
+)
+def test_constants_keep_their_spelling(text):
+    profile, constant = Profile(f"{text} t"), sp.sympify(text)
+    assert (profile.coefficient(0), profile.norm_squared()) == (constant / 2, constant**2 / 3)

@@ -75,12 +75,37 @@ def test_a_fault_is_placed_in_the_profiles_own_variable():
         ("cos(a t) |t|", lambda a, x: mp.cos(a * x) * abs(x)),
         ("Piecewise((a, t < 0), (sin(t + a), True))", lambda a, x: a if x < 0 else mp.sin(x + a)),
         ("relu(a t) + a^2 exp(-t^2)", lambda a, x: max(0, a * x) + a**2 * mp.exp(-(x**2))),
+        ("exp(-a |t|)", lambda a, x: mp.exp(-a * abs(x))),
+        ("max(t, a t)", lambda a, x: max(x, a * x)),
+        ("exp(a cos t) + sign(a t)", lambda a, x: mp.exp(a * mp.cos(x)) + mp.sign(a * x)),
     ],
 )
 def test_parameters_stay_symbols(text, function, value):
     profile, number = Profile(text, interval=TURN, variable="t"), mp.mpf(float(value))
     places = [-mp.pi, 0, mp.pi]
     assert_matches_quadrature(profile, lambda x: function(number, x), places, {a: value})
+
+
+def test_opposite_rates_share_a_case_and_a_denominator():
+    decay = Profile("exp(-a |t|)", interval=TURN, variable="t")
+    assert decay.coefficient(0) == sp.Piecewise(
+        (1, sp.Eq(a, 0)), ((1 - sp.exp(-pi * a)) / (pi * a), True)
+    )
+    assert sp.denom(Profile("cosh(t)", interval=TURN).coefficient(m)).has(m**2 + 1)
+
+
+def test_an_integral_waits_for_its_parameters():
+    power = Profile("t^a", variable=t)
+    norm = pickle.loads(pickle.dumps(power.norm_squared()))
+    assert not power.has_closed_form()
+    assert (str(norm), norm.subs(a, 2)) == ("Integral(t**(2*a), (t, 0, 1))", Rational(1, 5))
+    assert Ridge(power, [1, 0]).distance_to([[2, 0]]).subs(a, 1) == Rational(1, 4)
+    with pytest.raises(DomainError, match="square integrable"):
+        norm.subs(a, -1)
+
+
+def test_a_parameter_may_need_a_large_value():
+    assert Profile("t log(a - 200)", variable=t).coefficient(0) == sp.log(a - 200) / 2
 
 
 def test_the_answers_are_in_the_callers_symbols():
@@ -96,6 +121,8 @@ def test_the_answers_are_in_the_callers_symbols():
     [
         (lambda: Profile("|t - a|", variable=t).coefficient(0), "moves a breakpoint"),
         (lambda: Profile("floor(a t)", variable=t).coefficient(0), "moves a breakpoint"),
+        (lambda: Profile("|sin(t + a)|", variable=t).coefficient(0), "moves a breakpoint"),
+        (lambda: Profile("max(t - 1, a t)", variable=t).coefficient(0), "moves a breakpoint"),
         (lambda: Profile("a t", variable=t).support(), "depends on a"),
         (lambda: Profile("a t", variable=t).sup_norm(), "give a a value"),
         (lambda: Profile("m t", variable=t).coefficient("m"), "m is a parameter"),

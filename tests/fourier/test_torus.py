@@ -230,3 +230,20 @@ def test_the_commands_take_several_directions(pcnn):
     found = [(entry["exact"], entry["separating_shift"]) for entry in data["coefficients"]]
     assert found == [("1/2", None), ("0", ["0", "1/2"])]
     assert "sqrt(2)/2" in pcnn("distance", *arguments, "--lattice", "1,0").stdout
+
+
+def test_a_wave_keeps_its_frequency_beside_a_factor_that_jumps():
+    g = Ridge(Profile("|sin(t1 - t2)| t1", interval=("-pi", "pi")), [[1, 0], [0, 1]])
+    assert g.has_closed_form()
+    assert g.coefficient([1, 0]) == -2 * sp.I / sp.pi  # That of t1, times the mean of |sin|.
+
+
+def test_several_directions_on_the_circle():
+    assert Ridge("t1 t2", [[1], [2]]).coefficient([0]) == sp.Rational(7, 24)
+
+
+def test_the_command_proves_a_zero_in_three_variables(pcnn):
+    profile = "relu(cos(2 pi t1) + cos(2 pi t2) + cos(2 pi t3))"
+    arguments = "fourier", profile, "--direction", "2,0,0; 0,1,0; 0,0,1", "--at"
+    assert "shift by (1/2, 0, 0)" in pcnn(*arguments, "1,0,0").stdout
+    assert pcnn(*arguments, "2,0,0").exit_code == 2

@@ -21,7 +21,7 @@ from symbolic_pcnn.terms.lowering import lower
 
 NAMES = ("s", "z")
 # Bits below the integrand's size. Requests are rounded up, so that they share their work.
-_LEVELS = (12, 28, 44, 66)
+_LEVELS = (12, 28, 46, 66)
 COSINE, SINE, MARGINAL = map(sp.Integer, range(3))
 
 

@@ -34,6 +34,10 @@ MAX_PLANE_SHIFTS = 16
 Outline = list[list[tuple[Vector, sp.Set]]]  # A union of sets of sums Σ m·vector, with m in a set.
 
 
+class BeyondThePlane(InputError):
+    """The answer would be an integral in three or more variables."""
+
+
 class TorusSeries:
     """`written` holds the profile, in t1 to tk, and the two ends of its interval.
 
@@ -193,7 +197,7 @@ class TorusSeries:
     @cached_property
     def _plane(self) -> Term:
         if self._span.rank != 2:
-            raise InputError(
+            raise BeyondThePlane(
                 f"with {self._span.rank} independent directions, the profile must be a sum of "
                 "products of profiles with closed forms; certified integrals take two"
             )

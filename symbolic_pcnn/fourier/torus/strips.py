@@ -196,7 +196,10 @@ class Strip:
         if (bound := self._size(branch, around(lo, hi))).is_finite():
             self._stretches.append(Stretch(lo, hi, bound, hi - lo, branch))
             return
-        probes = (self._size(branch, acb(lo + (hi - lo) * share)) for share in _PROBES)
+        # Where only slivers would do, it is cheaper to halve the strip.
+        width = (hi - lo).min(self.b - self.a) / 4
+        places = (lo + (hi - lo) * share for share in _PROBES)
+        probes = (self._size(branch, around(z - width / 2, z + width / 2)) for z in places)
         if self._is_divisible(lo, hi) and any(map(arb.is_finite, probes)):
             self._add_smooth(branch, lo, (middle := ((lo + hi) / 2).mid()))
             self._add_smooth(branch, middle, hi)
