@@ -1,8 +1,8 @@
 """Encloses the root mean square of `network - target` over the box.
 
 On each part of a linear region the error is a polynomial, to within some slack. The polynomial's
-square is integrated exactly, and the triangle inequality accounts for the slack. The part that
-adds most slack gets a higher degree, or else is cut, until the sum is small enough.
+square is integrated exactly, and the triangle inequality on that part accounts for the slack.
+The part that adds most doubt gets a higher degree, or else is cut, until the sum is small enough.
 """
 
 from __future__ import annotations
@@ -37,7 +37,7 @@ class MeanSquare:
 
     def __init__(self, term: Term, t: Sequence[Row], sup: fmpq, slack: fmpq, bits: int) -> None:
         self.term, self.t, self.sup, self.slack, self.bits = term, t, sup, slack, bits
-        self.bounds = Interval(fmpq(0), sup)
+        self.bounds, self.size = Interval(fmpq(0), sup), sup / 4  # The size is only a guess.
 
     def refine(self, pieces: Iterable[Piece], tolerance: fmpq, progress: Progress) -> None:
         """Until the upper bound is within that share of the lower. Raises past the budget."""
@@ -46,14 +46,16 @@ class MeanSquare:
             progress("integrating over regions", polytope.budget.spent, polytope.budget.limit)
             return _Part(self, polytope, output, degree)
 
-        parts = sorted(part_of(*piece, 1) for piece in pieces)
-        loss, aim = sum(part.loss for part in parts), self.sup * min(fmpq(1), 10 * tolerance)
+        parts, aim = [part_of(*piece, 1) for piece in pieces], min(fmpq(1), 10 * tolerance)
         # Fine tolerances pay for higher degrees, and so do few variables.
-        degree = max(3, 8 - 2 * len(self.t)) + (1 / tolerance).ceil().bit_length() // 12
+        degree = max(4, 7 - 2 * len(self.t)) + (1 / tolerance).ceil().bit_length() // 12
+        aim *= self.size**2
         while True:
-            while loss > aim**2:
+            heapq.heapify(parts)
+            loss = sum(part.loss() for part in parts)
+            while loss > aim:
                 worst = heapq.heappop(parts)
-                loss -= worst.loss
+                loss -= worst.loss()
                 if worst.degree < degree and not worst.is_kinked:
                     smaller = [worst.with_degree(degree)]
                 elif worst.cut is not None:
@@ -63,27 +65,30 @@ class MeanSquare:
                     raise UndecidedError("the target is too rough")
                 for part in smaller:
                     heapq.heappush(parts, part)
-                    loss += part.loss
+                    loss += part.loss()
             lo, hi = self.bounds = self._enclosure(parts, progress)
             if hi <= lo * (1 + tolerance):
                 return
+            self.size = round_up(arb((lo + hi) / 2))
             # Until the size is roughly known, small steps are cheap and overshooting is not.
-            aim = (lo + hi) * tolerance / 5 if hi < 3 * lo else hi / 8
-            aim = min(aim, round_down(arb(loss).sqrt()) * 3 / 4)
+            step = lo * tolerance / (hi - lo) * 9 / 10 if hi < 3 * lo else fmpq(1, 8)
+            aim = sum(part.loss() for part in parts) * min(step, fmpq(9, 10))
             if not aim:
                 raise UndecidedError("the error is too near 0")
 
     def _enclosure(self, parts: list[_Part], progress: Progress) -> Interval:
-        squares = arb(0)
+        least = most = arb(0)
         for done, part in enumerate(parts):
             progress("summing over regions", done, len(parts))
-            squares += part.integral()
-        size = squares.nonnegative_part().sqrt()
-        slack = arb(sum(part.loss for part in parts)).sqrt() + self.slack
+            size = part.integral().nonnegative_part().sqrt()
+            slack = arb(part.share).sqrt() * part.slack
+            below, above = (size - slack).lower().max(0), (size + slack).upper()
+            least, most = least + below * below, most + above * above
         # Volumes were rounded down. On what that left out, only `sup` is known.
         left_out = (1 - sum(part.share for part in parts)) * self.sup**2
-        upper = ((size + slack).upper() ** 2 + left_out).sqrt()
-        return Interval(max(fmpq(0), round_down(size - slack)), min(self.sup, round_up(upper)))
+        lower = least.nonnegative_part().sqrt() - self.slack
+        upper = ((most.upper().sqrt() + self.slack).upper() ** 2 + left_out).sqrt()
+        return Interval(max(fmpq(0), round_down(lower)), min(self.sup, round_up(upper)))
 
 
 class _Part:
@@ -111,11 +116,17 @@ class _Part:
         # The y are rounded at the vertices. No monomial on [-1, 1] is steeper than its degree.
         steepness = sum(abs(c) * sum(powers) for powers, c in self._polynomial.items())
         self.slack += fmpq(1, 2**self._bits) * (1 + steepness)
-        self.loss = self.share * round_up(arb(self.slack)) ** 2
+        self.slack, self._loss = round_up(arb(self.slack)), (fmpq(-1), fmpq(0))
         return self
 
+    def loss(self) -> fmpq:
+        """About what the slack adds to the mean square. It only steers."""
+        if self._loss[0] is not (size := self._whole.size):
+            self._loss = size, self.share * self.slack * (2 * size + self.slack)
+        return self._loss[1]
+
     def __lt__(self, other: _Part) -> bool:
-        return bool(self.loss > other.loss)
+        return bool(self.loss() > other.loss())
 
     def _model(self, term: Term, local: Relaxation, cuts: list[Row]) -> None:
         """The better of a plane and a Taylor polynomial, if either is better than nothing."""
@@ -124,13 +135,16 @@ class _Part:
             self._y, self.slack = [self.output - local.affine(target)], local.noise(target)
         if not self.slack or self.degree == 1 or any(lo == hi for lo, hi in sides):
             return
-        model = taylor_model(term, sides, self.degree, self.polytope.budget)
-        if model and sum(remainders := model[1]) < self.slack:
+        kinks = len(cuts)
+        for extra in (1, 3):
+            model = taylor_model(term, sides, self.degree, self.polytope.budget, extra)
+            if not model or not sum(remainders := model[1]) < self.slack:
+                return
             y = [(2 * t - lo - hi) / (hi - lo) for t, (lo, hi) in zip(local.t, sides, strict=True)]
             self._y, self._polynomial = [self.output, *y], model[0]
             self.slack = sum(remainders, fmpq(0))
             axis = remainders.index(max(remainders))
-            cuts.append(local.t[axis] - split_point(*sides[axis], 3))
+            cuts[kinks:] = [local.t[axis] - split_point(*sides[axis], 3)]
 
     def integral(self) -> arb:
         """Of the square of `y[0] - polynomial`."""

@@ -7,7 +7,7 @@ from functools import reduce
 from math import factorial, prod
 from operator import or_
 
-from flint import fmpz_mat
+from flint import fmpz, fmpz_mat
 
 from symbolic_pcnn.checker.network import RationalNetwork
 from symbolic_pcnn.checker.regions.polytope import Polytope, Row
@@ -18,7 +18,7 @@ MAX_INTEGRAL_WORK = 100_000_000
 
 Piece = tuple[Polytope, Row]  # The network equals the row on the polytope.
 # Its share of the cube's volume, as a quotient not worth reducing, and its vertices' positions.
-Simplex = tuple[tuple[int, int], tuple[int, ...]]
+Simplex = tuple[tuple[fmpz, fmpz], tuple[int, ...]]
 
 
 def linear_regions(network: RationalNetwork, cube: Polytope, x: Sequence[Row]) -> Iterator[Piece]:
@@ -62,9 +62,10 @@ def simplices(polytope: Polytope) -> Iterator[Simplex]:
             for base in cones([i for i in face if vertices[i].facets & facet]):
                 yield face[0], *base
 
+    exact = [list(map(fmpz, vertex.exact)) for vertex in vertices]
     for corners in cones(list(range(len(vertices)))):
-        points = [vertices[i].exact for i in corners]
-        scale = prod(point[0] for point in points) * factorial(n) << n
-        polytope.budget.spend(4 * n * n + scale.bit_length() // 16)
+        points = [exact[i] for i in corners]
+        scale = prod((point[0] for point in points), start=fmpz(factorial(n) << n))
+        polytope.budget.spend(2 * n * n + scale.bit_length() // 64)
         if size := abs(fmpz_mat(points).det()):
-            yield (int(size), scale), corners
+            yield (size, scale), corners

@@ -59,11 +59,12 @@ def branch(term: Term, local: Relaxation, cuts: list[Row]) -> Term:
 
 
 def taylor_model(
-    term: Term, sides: Sequence[Interval], degree: int, budget: Budget
+    term: Term, sides: Sequence[Interval], degree: int, budget: Budget, extra: int = 1
 ) -> tuple[Polynomial, list[End]] | None:
     """A polynomial in the variables scaled to [-1, 1], and each variable's part of the remainder.
 
-    The term is within the sum of those parts of the polynomial.
+    The term is within the sum of those parts of the polynomial. The series goes `extra` orders
+    past the degree: more pay for gentle terms, but near a singularity balls grow with the order.
     """
     polynomial, remainders = Polynomial(), [arb(0)] * len(sides)
     radii = [(hi - lo) / 2 for lo, hi in sides]
@@ -75,7 +76,7 @@ def taylor_model(
 
     for summand in _summands(term):  # Each has fewer variables than the sum, and so costs less.
         used = sorted(value for op, _, value in summand.program.steps if op == "variable") or [0]
-        order = min(degree + 4, _HIGHEST_ORDER.get(len(used), 0))
+        order = min(degree + extra, _HIGHEST_ORDER.get(len(used), 0))
         found = order and _coefficients(summand, used, centre, radii, order - 1, budget)
         anywhere = found and _coefficients(summand, used, box, radii, order, budget)
         if not found or not anywhere:
