@@ -151,6 +151,7 @@ def main():
     for profile, directions, depth in CASES:
         target = Ridge(profile, directions)
         network = train(target, depth)
+        network.to_numpy()  # All three need this module, and no run should pay for its import.
         runs = [timed(solver, network, target, limit) for solver in (ours, highs, marabou)]
         totals += [run[1] if run else limit for run in runs]
         times = [f"{run[1]:.2g} s" if run else f"over {limit} s" for run in runs]

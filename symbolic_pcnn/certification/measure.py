@@ -120,7 +120,8 @@ def _enclose(claim: ErrorClaim, share: fmpq, progress: Progress) -> tuple[Proof,
     """Claims a little more than the worst error seen, until no point refutes that."""
     proof = Proof(claim, progress)
     proof.target.require_defined()
-    for x in islice(witness.sampled_points(proof.target, claim.network), 3 if proof.is_deep else 1):
+    rounds, size = (3, 600) if proof.is_deep else (1, 40)  # Regions find the worst point anyway.
+    for x in islice(witness.sampled_points(proof.target, claim.network, size), rounds):
         proof.look_at(x)
     for _ in range(MAX_ATTEMPTS):
         bound = _decimal(proof.at_point * (1 + _AIM * share), share, up=True)

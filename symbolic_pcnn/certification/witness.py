@@ -63,14 +63,16 @@ def shortened(proof: Proof, enough: fmpq) -> tuple[Sequence[fmpq], fmpq]:
     return proof.point, proof.at_point
 
 
-def sampled_points(target: Target, network: RationalNetwork) -> Iterator[list[fmpq]]:
+def sampled_points(
+    target: Target, network: RationalNetwork, most: int = 600
+) -> Iterator[list[fmpq]]:
     """The worst point so far after each round of a seeded search in floating point."""
     import numpy as np
 
     from symbolic_pcnn.exchange.arrays import as_arrays
 
     d, source = network.width, random.Random(0)
-    size = max(8, min(_SAMPLING_WORK // (d * len(network.layers)), 600, 10_000 // d))
+    size = max(8, min(_SAMPLING_WORK // (d * len(network.layers)), most, 10_000 // d))
     best, worst = [0.0] * d, -1.0
     try:
         arrays = as_arrays(network, "float64")

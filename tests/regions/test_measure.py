@@ -4,6 +4,7 @@ import json
 import pickle
 import random
 from itertools import product
+from math import prod
 
 import numpy as np
 import pytest
@@ -12,7 +13,7 @@ from flint import arb, fmpq
 
 from symbolic_pcnn import Certificate, PeriodicCNN, Profile, Ridge, build, check, measure
 from symbolic_pcnn.checker.integrals.mean_square import MeanSquare
-from symbolic_pcnn.checker.integrals.taylor_model import taylor_model
+from symbolic_pcnn.checker.integrals.taylor_model import fitted, taylor_model
 from symbolic_pcnn.checker.regions.polytope import Budget, Polytope, Row
 from symbolic_pcnn.enclosures.balls import ball_value
 from symbolic_pcnn.enclosures.intervals import Interval
@@ -98,23 +99,47 @@ def test_a_built_network_of_any_width():
     assert float(error.l2.lower) == pytest.approx(np.sqrt(np.mean(errors**2)), rel=1e-3)
 
 
-@pytest.mark.parametrize("formula", ["exp(3t)", "exp(t1 + 2 t2)", "1/(4 - t1 - t2 t3)", "t1^7 t2"])
-def test_a_taylor_model_holds_at_the_corners(formula):
+@pytest.mark.parametrize(
+    "formula",
+    [
+        "exp(3t)",
+        "exp(t1 + 2 t2)",
+        "1/(4 - t1 - t2 t3)",
+        "t1^7 t2",
+        "(4 t1 - 1)^7 (4 t2 - 1)^2",
+        "(2 + t1)^t2",
+        "sqrt(t1^2 + t2^2 + 1/50)",
+        "t1 sin(60 t2)",
+        "t2 sin(60 t1) + 1",
+        "sin(60 t1) sin(60 t2)",
+        "exp(sin(60 t))",
+    ],
+)
+def test_a_taylor_model_holds_on_a_grid(formula):
     profile = Profile(formula)
     with precision(128):
         sides = [Interval(fmpq(0), fmpq(1, 2))] * len(profile.names)
-        polynomial, parts = taylor_model(profile.term, sides, 4, Budget(10**9))
-        for y in product((-1, 1), repeat=len(sides)):
-            value = sum(c * int(np.prod(np.power(y, powers))) for powers, c in polynomial.items())
-            assert abs(ball_value(profile.term, *(arb(a + 1) / 4 for a in y)) - value) <= sum(parts)
+        polynomial, slack, _ = taylor_model(profile.term, sides, 4, Budget(10**9))
+        for y in product((-1, fmpq(-2, 5), 0, fmpq(1, 3), 1), repeat=len(sides)):
+            value = sum(c * prod(map(pow, y, powers)) for powers, c in polynomial.items())
+            assert abs(ball_value(profile.term, *(arb(a + 1) / 4 for a in y)) - value) <= slack
+
+
+@pytest.mark.parametrize("formula", ["t^9", "t^5 + 1", "sqrt(t + 1.02)", "exp(-10^6 (t - 1/3)^2)"])
+def test_a_fit_pays_for_what_lies_between_its_points(formula):
+    term = Profile(formula).term
+    with precision(128):
+        fit, miss = fitted(term, fmpq(-1), fmpq(1), 1, Budget(10**9))
+        for u in (fmpq(k, 3) for k in range(-3, 4)):
+            assert not abs(ball_value(term, arb(u)) - fit(u)) > miss
 
 
 def test_a_taylor_model_pays_for_its_rounded_coefficients():
     with precision(20):
-        polynomial, parts = taylor_model(
+        polynomial, slack, _ = taylor_model(
             Profile("t/3").term, [Interval(fmpq(0), fmpq(2))], 2, Budget(10**9)
         )
-    assert abs(sum(polynomial.values()) - fmpq(2, 3)) <= sum(parts)
+    assert abs(sum(polynomial.values()) - fmpq(2, 3)) <= slack
 
 
 @pytest.mark.parametrize(

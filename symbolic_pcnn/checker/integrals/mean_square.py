@@ -21,7 +21,7 @@ from flint import arb, fmpq, fmpq_mpoly_ctx, fmpz_mpoly_ctx
 from symbolic_pcnn.checker.integrals.pieces import Piece, simplices
 from symbolic_pcnn.checker.integrals.taylor_model import Polynomial, branch, taylor_model
 from symbolic_pcnn.checker.regions.polytope import Polytope, Row
-from symbolic_pcnn.checker.regions.relaxation import Relaxation, UnboundedError
+from symbolic_pcnn.checker.regions.relaxation import Relaxation, UnboundedError, centre_and_radius
 from symbolic_pcnn.enclosures.cells import split_point
 from symbolic_pcnn.enclosures.intervals import Interval, round_down, round_up
 from symbolic_pcnn.enclosures.search import Progress
@@ -129,22 +129,26 @@ class _Part:
         return bool(self.loss() > other.loss())
 
     def _model(self, term: Term, local: Relaxation, cuts: list[Row]) -> None:
-        """The better of a plane and a Taylor polynomial, if either is better than nothing."""
-        target, sides = local.target(term), list(map(local.span, local.t))
-        if local.noise(target) < self.slack:
-            self._y, self.slack = [self.output - local.affine(target)], local.noise(target)
-        if not self.slack or self.degree == 1 or any(lo == hi for lo, hi in sides):
-            return
-        kinks = len(cuts)
-        for extra in (1, 3):
-            model = taylor_model(term, sides, self.degree, self.polytope.budget, extra)
-            if not model or not sum(remainders := model[1]) < self.slack:
-                return
-            y = [(2 * t - lo - hi) / (hi - lo) for t, (lo, hi) in zip(local.t, sides, strict=True)]
-            self._y, self._polynomial = [self.output, *y], model[0]
-            self.slack = sum(remainders, fmpq(0))
-            axis = remainders.index(max(remainders))
-            cuts[kinks:] = [local.t[axis] - split_point(*sides[axis], 3)]
+        """A Taylor polynomial, or a plane if that is poor, if either is better than nothing."""
+        sides = [
+            Interval(c - r, c + r) for c, r in (centre_and_radius(*local.span(t)) for t in local.t)
+        ]
+        if self.degree > 1 and all(lo < hi for lo, hi in sides):
+            with suppress(UnboundedError):
+                self._curved(term, sides, cuts)
+        if self.slack * 100 > self._whole.size or not self._polynomial:
+            target = local.target(term)
+            if local.noise(target) < self.slack:
+                self._y, self._polynomial = [self.output - local.affine(target)], Polynomial()
+                self.slack = local.noise(target)
+
+    def _curved(self, term: Term, sides: list[Interval], cuts: list[Row]) -> None:
+        polynomial, slack, axis = taylor_model(term, sides, self.degree, self.polytope.budget)
+        if slack < self.slack:
+            t = self._whole.t
+            y = [(2 * row - lo - hi) / (hi - lo) for row, (lo, hi) in zip(t, sides, strict=True)]
+            self._y, self._polynomial, self.slack = [self.output, *y], polynomial, slack
+            cuts += [t[axis] - split_point(*sides[axis], 3)] if axis >= 0 else []
 
     def integral(self) -> arb:
         """Of the square of `y[0] - polynomial`."""

@@ -3,21 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cache
-from itertools import combinations_with_replacement, product
+from functools import cache, reduce
+from itertools import product
 from math import prod
-from typing import Any
+from typing import Any, NamedTuple
 
-from flint import arb, arb_series, ctx, fmpq, fmpz_poly
+from flint import arb, arb_poly, fmpq, fmpq_mpoly_ctx, fmpq_poly, fmpz_poly
 
 from symbolic_pcnn.checker.regions.polytope import Budget, Row
-from symbolic_pcnn.checker.regions.relaxation import Relaxation
-from symbolic_pcnn.enclosures.balls import smooth_values
-from symbolic_pcnn.enclosures.intervals import End, Interval, round_up
+from symbolic_pcnn.checker.regions.relaxation import Relaxation, UnboundedError, centre_and_radius
+from symbolic_pcnn.enclosures.balls import ball_value, taylor_coefficients
+from symbolic_pcnn.enclosures.cells import Cell
+from symbolic_pcnn.enclosures.intervals import Interval, is_finite, round_down, round_up
 from symbolic_pcnn.exact import ball_bounds
-from symbolic_pcnn.terms.term import Term, apply, number
+from symbolic_pcnn.terms.term import Term, apply, number, variable
 
-_HIGHEST_ORDER = {1: 14, 2: 12, 3: 7, 4: 5, 5: 3}  # By the number of variables in a summand.
+_MOST_HALVINGS = 6
 _HUGE = arb(2) ** 4096
 
 Polynomial = dict[tuple[int, ...], fmpq]  # The coefficient for each tuple of exponents.
@@ -59,43 +60,139 @@ def branch(term: Term, local: Relaxation, cuts: list[Row]) -> Term:
 
 
 def taylor_model(
-    term: Term, sides: Sequence[Interval], degree: int, budget: Budget, extra: int = 1
-) -> tuple[Polynomial, list[End]] | None:
-    """A polynomial in the variables scaled to [-1, 1], and each variable's part of the remainder.
-
-    The term is within the sum of those parts of the polynomial. The series goes `extra` orders
-    past the degree: more pay for gentle terms, but near a singularity balls grow with the order.
+    term: Term, sides: Sequence[Interval], degree: int, budget: Budget
+) -> tuple[Polynomial, fmpq, int]:
+    """A polynomial in the variables scaled to [-1, 1], how far the term may be from it, and the
+    variable to blame most, or -1. Raises UnboundedError unless the term is shown to be smooth.
     """
-    polynomial, remainders = Polynomial(), [arb(0)] * len(sides)
-    radii = [(hi - lo) / 2 for lo, hi in sides]
-    centre, box = [arb((lo + hi) / 2) for lo, hi in sides], [side.ball() for side in sides]
-
-    def leave_out(size: arb, powers: tuple[int, ...]) -> None:
-        for axis, power in enumerate(powers):
-            remainders[axis] += abs(size) * power / sum(powers)
-
-    for summand in _summands(term):  # Each has fewer variables than the sum, and so costs less.
-        used = sorted(value for op, _, value in summand.program.steps if op == "variable") or [0]
-        order = min(degree + extra, _HIGHEST_ORDER.get(len(used), 0))
-        found = order and _coefficients(summand, used, centre, radii, order - 1, budget)
-        anywhere = found and _coefficients(summand, used, box, radii, order, budget)
-        if not found or not anywhere:
-            return None
-        for powers, c in anywhere.items():
-            if sum(powers) == order:  # Lagrange's form.
-                leave_out(c, powers)
-        for powers in reversed(found):  # The highest first.
-            c = found[powers]
-            if sum(powers) <= degree:
-                polynomial[powers] = polynomial.get(powers, 0) + ball_bounds(c.mid())[0]
-                remainders[0] += c.rad()
+    exact, slack = _Arithmetic(sides, degree + (3 if len(sides) < 5 else 1), budget).model(term)
+    found = {tuple(map(int, powers)): arb(c) for powers, c in exact.terms()}
+    polynomial, blame = Polynomial(), [0.0] * len(sides)
+    for size in range(max(map(sum, found), default=0), -1, -1):
+        for powers, c in [item for item in found.items() if sum(item[0]) == size]:
+            if size <= degree:
+                polynomial[powers] = ball_bounds(c.mid())[0]
+                slack += c.rad()
                 continue
             # Take off a multiple of a product of Chebyshev's polynomials, which stay within 1.
             top, *lower = _chebyshev_terms(powers)
-            leave_out(c / top[1], powers)
+            slack += (left_out := abs(c / top[1]))
+            blame = [a + float(left_out) * power for a, power in zip(blame, powers, strict=True)]
             for other, weight in lower:
-                found[other] -= c / top[1] * weight
-    return {powers: c for powers, c in polynomial.items() if c}, list(map(round_up, remainders))
+                found[other] = found.get(other, 0) - c / top[1] * weight
+    if not slack < _HUGE:
+        raise UnboundedError
+    axis = blame.index(max(blame)) if sum(blame) > float(slack) else -1
+    return {powers: c for powers, c in polynomial.items() if c}, round_up(slack), axis
+
+
+class _Model(NamedTuple):
+    """A function that is within `slack` of the polynomial."""
+
+    polynomial: Any
+    slack: arb
+
+    def size(self) -> arb:
+        return sum(map(abs, map(arb, self.polynomial.coeffs())), arb(0))
+
+
+class _Arithmetic:
+    """Models on one box, of this order at most."""
+
+    def __init__(self, sides: Sequence[Interval], order: int, budget: Budget) -> None:
+        self._ring = fmpq_mpoly_ctx.get(("y", len(sides)))
+        self._cell, self._order, self._budget = Cell(sides, closed=True), order, budget
+        self._models: dict[Term, _Model] = {}
+
+    def model(self, term: Term) -> _Model:
+        if term not in self._models:
+            self._models[term] = self._follow(term)
+        return self._models[term]
+
+    def _follow(self, term: Term) -> _Model:
+        op, args = term.op, term.args
+        if term.has_switch:
+            raise UnboundedError
+        if term.is_constant:
+            value = ball_value(term)
+            return _Model(self._ring.constant(_middle(value)), value.rad())
+        if op == "variable":
+            lo, hi = self._cell.sides[term.value]
+            return _Model((self._ring.gen(term.value) * (hi - lo) + lo + hi) / 2, arb(0))
+        if op == "add":
+            a, b = map(self.model, args)
+            return _Model(a.polynomial + b.polynomial, a.slack + b.slack)
+        if op == "mul":
+            return self._product(*map(self.model, args))
+        if op == "pow" and 0 < term.value <= self._order:
+            return reduce(self._product, [self.model(args[0])] * term.value)
+        if op == "power" and not args[1].is_constant:
+            return self._bent(apply("exp", variable(0)), apply("log", args[0]) * args[1])
+        return self._bent(apply(op, variable(0), *args[1:], value=term.value), args[0])
+
+    def _product(self, a: _Model, b: _Model) -> _Model:
+        whole, slack = a.polynomial * b.polynomial, a.slack * b.slack
+        self._budget.spend(20 + 2 * len(whole))
+        slack += a.size() * b.slack + b.size() * a.slack
+        if whole.total_degree() <= self._order:
+            return _Model(whole, slack)
+        low = self._ring.from_dict({p: c for p, c in whole.terms() if sum(p) <= self._order})
+        return _Model(low, slack + _Model(whole - low, slack).size())
+
+    def _bent(self, function: Term, inner: Term) -> _Model:
+        """A function of one variable, as a polynomial on the range of its argument."""
+        argument, (least, most) = self.model(inner), self._cell.range(inner)
+        lo, hi = round_down(least), round_up(most)
+        if not (is_finite(lo) and is_finite(hi) and lo < hi):
+            raise UnboundedError
+        centre, radius = centre_and_radius(lo, hi)
+        lo, hi = centre - radius, centre + radius
+        fit, miss = fitted(function, lo, hi, self._order - 1, self._budget)
+        scale = 2 / (hi - lo)
+        u = _Model((argument.polynomial - (lo + hi) / 2) * scale, argument.slack * scale)
+        total = _Model(self._ring.constant(0), arb(0))
+        for c in reversed(fit.coeffs()):
+            total = self._product(total, u)
+            total = _Model(total.polynomial + c, total.slack)
+        return _Model(total.polynomial, total.slack + miss)
+
+
+def fitted(
+    function: Term, lo: fmpq, hi: fmpq, degree: int, budget: Budget
+) -> tuple[fmpq_poly, arb]:
+    """A polynomial in u, for `t = (lo + hi + u (hi - lo)) / 2`, and its distance from the function.
+
+    It is a guess from Chebyshev's points. Taylor's theorem bounds the distance, piece by piece.
+    """
+    centre, radius, count = (lo + hi) / 2, (hi - lo) / 2, degree + 3
+    nodes = [arb.cos_pi_fmpq(fmpq(2 * k + 1, 2 * degree + 2)) for k in range(degree + 1)]
+    guess = arb_poly.interpolate(nodes, [ball_value(function, centre + radius * u) for u in nodes])
+    fit = fmpq_poly(list(map(_middle, guess.coeffs())))
+
+    def distance(u: fmpq, halvings: int) -> arb:
+        """Within 2^-halvings of u."""
+        budget.spend(150)
+        reach = fmpq(1, 2**halvings)
+        t, step = centre + radius * u, radius * reach
+        at = taylor_coefficients(function, arb(t), count)
+        near = taylor_coefficients(function, Interval(t - step, t + step).ball(), count + 1)
+        if at and near:
+            shifted = fit(fmpq_poly([u, reach]))
+            main = sum(abs(c * step**k - shifted[k]) for k, c in enumerate(at))
+            rest = abs(near[count]) * step**count
+            if halvings == _MOST_HALVINGS or rest < main + 2**-100:
+                return (main + rest).upper()
+        elif halvings == _MOST_HALVINGS or not at:
+            raise UnboundedError
+        return distance(u - reach / 2, halvings + 1).max(distance(u + reach / 2, halvings + 1))
+
+    return fit, distance(fmpq(-1, 2), 1).max(distance(fmpq(1, 2), 1))
+
+
+def _middle(ball: arb) -> fmpq:
+    if not abs(ball) < _HUGE:
+        raise UnboundedError
+    return ball_bounds(ball.mid())[0]
 
 
 @cache
@@ -104,42 +201,3 @@ def _chebyshev_terms(powers: tuple[int, ...]) -> list[tuple[tuple[int, ...], int
     factors = [fmpz_poly.chebyshev_t(power) for power in powers]
     exponents = product(*(range(power, -1, -2) for power in powers))
     return [(e, prod(int(f[k]) for f, k in zip(factors, e, strict=True))) for e in exponents]
-
-
-def _summands(term: Term) -> list[Term]:
-    return [s for arg in term.args for s in _summands(arg)] if term.op == "add" else [term]
-
-
-def _coefficients(
-    term: Term,
-    used: Sequence[int],
-    centre: Sequence[arb],
-    radii: Sequence[fmpq],
-    degree: int,
-    budget: Budget,
-) -> dict[tuple[int, ...], arb] | None:
-    """Taylor coefficients in several variables, from a series in one: variable i is z^weights[i].
-
-    A monomial of this degree or less shares its power of z with no other.
-    """
-    digits = [0, *((degree + 1) ** i for i in range(len(used) - 1))]
-    base = degree * digits[-1] + 1
-    weights, count = dict(zip(used, (base + d for d in digits), strict=True)), (degree + 1) * base
-    budget.spend(len(term.program.steps) * (10 + 2 * count))
-    cap, ctx.cap = ctx.cap, count
-    try:
-        inputs: list[Any] = list(centre)
-        for i, weight in weights.items():
-            inputs[i] = arb_series([centre[i], *[0] * (weight - 1), radii[i]], prec=count)
-        values = smooth_values(term.program, inputs)
-    finally:
-        ctx.cap = cap
-    if not values or (isinstance(values[0], arb_series) and values[0].prec < count):
-        return None
-    series = values[0] if isinstance(values[0], arb_series) else arb_series([arb(values[0])])
-    found = {}
-    for size in range(degree + 1):
-        for factors in combinations_with_replacement(used, size):
-            powers = tuple(map(factors.count, range(len(centre))))
-            found[powers] = series[sum(weights[i] for i in factors)]
-    return found if all(abs(c) < _HUGE for c in found.values()) else None

@@ -134,7 +134,7 @@ class Relaxation:
         if a.degree() <= 0 or b.degree() <= 0:
             return a * b
         spans = self.span(a), self.span(b)
-        (p, r), (q, s) = (_centre_and_radius(*span) for span in spans)
+        (p, r), (q, s) = (centre_and_radius(*span) for span in spans)
         cut = self._halving((a, spans[0]), (b, spans[1]))
         return q * a + p * b - p * q + self._unknown(-r * s, r * s, cut)
 
@@ -164,7 +164,7 @@ class Relaxation:
         ends = round_down(lo), round_up(hi)
         if not all(map(is_finite, ends)):
             raise UnboundedError
-        centre, radius = _centre_and_radius(*ends)
+        centre, radius = centre_and_radius(*ends)
         self._cuts.append(cut)
         return Row([radius]).left_shift(self._size + len(self._cuts) - 1) + centre
 
@@ -185,7 +185,7 @@ def before_relu(layer: Weights, state: Mapping[int, Row], width: int, budget: Bu
     return [sums.get(i, _NOTHING) - layer.bias(i) for i in range(width)]
 
 
-def _centre_and_radius(lo: fmpq, hi: fmpq) -> tuple[fmpq, fmpq]:
+def centre_and_radius(lo: fmpq, hi: fmpq) -> tuple[fmpq, fmpq]:
     """Those of a slightly wider interval with short ends."""
     if lo == hi:
         return lo, fmpq(0)
