@@ -37,6 +37,10 @@ _SWALLOWED = re.compile("\frac|\theta|\times|\tan|\right|\text|[\a\b]")  # By Py
 _CASES = re.compile(r"\\begin\{cases\}((?:(?!\\begin).)*?)\\end\{cases\}", re.DOTALL)
 _BASED_LOG = re.compile(r"(?<![^\W\d]{2})log(_\{[^{}]*\}|_[0-9][0-9.]*|[₀-₉]+)", re.IGNORECASE)
 _BRACE = re.compile(r"(\b[A-Za-z]{1,20}|)(?:\s|\\(?:left|[bB]igg?l?|[!,])){0,20}\\\{")
+# Without NumPy's or PyTorch's prefix these may be the square wave and the IEEE remainder.
+_DOUBTFUL = re.compile(
+    r"(?:\bmath\.|(?<![^\W\d])(?<!\.))(square|remainder)\s*[(\[{]", re.IGNORECASE
+)
 _PREFIXED = re.compile(
     r"(?<![^\W\d])(?P<library>j?np|numpy|torch|nn|F|scipy|special|math|sp|sympy|mpmath)"
     r"(?P<part>(?:\.nn)?\.functional|\.special)?\.(?P<name>[A-Za-z]\w*)"
@@ -59,6 +63,9 @@ def plain_spelling(text: str) -> str:
             text = re.sub(pattern, replacement, text)
         _refuse_lone_braces(text)
         text = re.sub(r"\\([A-Za-z]+|.)", _command, _CASES.sub(_cases, text))
+    if found := _DOUBTFUL.search(text):
+        advice = "t^2" if found[1].lower() == "square" else "mod(t, 1)"
+        raise error_at(text, found.start(), f"{found[1]} is ambiguous; did you mean {advice}?")
     return _PREFIXED.sub(_unprefixed, text)
 
 
@@ -87,7 +94,7 @@ def _command(match: re.Match[str]) -> str:
 
 def _cases(match: re.Match[str]) -> str:
     body = re.sub(r"\belse(?:where)?\b", "otherwise", re.sub(r"\b(?:if|for)\b", " ", match[1]))
-    rows = [row.split("&") for row in body.split(r"\\")]
+    rows = [row.replace("~", " ").split("&") for row in body.split(r"\\")]
     pairs = (", ".join(cell.strip().rstrip(",.") for cell in row) for row in rows)
     return f" Piecewise({', '.join(f'({pair})' for pair in pairs if pair)})"
 

@@ -79,6 +79,8 @@ def test_library_functions_have_the_libraries_values(t):
         ("sin(t, min=1)", "takes 1 argument"),
         (r"2\frac{1}{2}", "operator is missing"),
         (r"\log_3 t", r"write log\(t, 3\)"),
+        ("math.remainder(t, 1)", "remainder is ambiguous"),
+        ("2square(2 pi t)", "square is ambiguous"),
         (r"\log_{25} t", r"write log\(t, 25\)"),
         (r"\log_{2e} t", r"write log\(t, 2e\)"),
         (r"\log_2.5 t", r"write log\(t, 2.5\)"),
@@ -94,6 +96,11 @@ def test_library_functions_have_the_libraries_values(t):
 def test_doubtful_text_is_refused_with_its_cause(text, cause):
     with pytest.raises(ParseError, match=cause):
         Profile(text)
+
+
+def test_a_tilde_in_cases_is_a_space_and_negates_nothing():
+    text = r"\begin{cases} 1 & \text{if}~(t < 0) \\ t & \text{otherwise} \end{cases}"
+    assert Profile(text) == Profile("where(t < 0, 1, t)")
 
 
 def test_the_latex_that_sympy_prints_is_read():
