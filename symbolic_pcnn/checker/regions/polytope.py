@@ -140,7 +140,7 @@ class Polytope:
         """A vertex where the row is greatest, or else nearly so."""
         slope = list(map(int, row.numer().coeffs()[1:]))
         values = self.values(row) if is_exact else self.rough_values(slope)[0]
-        return self.vertices[values.index(max(values))]
+        return self.vertices[max(range(len(values)), key=values.__getitem__)]
 
     def cut(self, row: Row) -> tuple[Polytope, Polytope]:
         """The parts where the row is at most 0 and at least 0. It must take both signs."""
