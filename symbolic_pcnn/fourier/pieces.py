@@ -114,7 +114,8 @@ class _Cutter:
     def _core(self, span: Span) -> tuple[fmpq, fmpq]:
         """The span less its margins, or a little more."""
         if span not in self._cores:
-            lo, hi = bounds(span[0], self._bits + 64), bounds(span[1], self._bits + 64)
+            # The spare bits grow with each retry, for an end in which large numbers cancel.
+            lo, hi = (bounds(end, self._bits + self._bits // 8) for end in span)
             half = fmpq(1, 2 ** (self._bits + 1))
             is_sharp = lo[1] - lo[0] < half and hi[1] - hi[0] < half
             if not is_sharp or hi[0] - lo[1] < fmpq(1, 2 ** (self._bits // 2)):

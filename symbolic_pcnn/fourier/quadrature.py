@@ -96,7 +96,7 @@ def fourier_integral(function: PeriodicFunction, m: int, bits: int) -> acb:
     return total
 
 
-def whole_integral(integrand: Callable[[acb, bool], acb], *ends: arb, **options: Any) -> acb:
+def whole_integral(integrand: Callable[[acb, bool], acb], a: arb, b: arb, **options: Any) -> acb:
     """`acb.integral`, which returns only if every call of the integrand did.
 
     FLINT does not stop for Ctrl-C in an integrand. It goes on with a stale value, to a false ball.
@@ -116,7 +116,7 @@ def whole_integral(integrand: Callable[[acb, bool], acb], *ends: arb, **options:
         return value
 
     try:
-        return acb.integral(counted, *ends, **options)
+        return acb.integral(counted, a, b, **options)
     finally:
         if counted.cache_info().misses != finished:
             raise (stops[0] if stops else KeyboardInterrupt()) from None

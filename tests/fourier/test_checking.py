@@ -176,3 +176,8 @@ def test_an_interrupted_integral_gives_no_ball(stop):
 def test_constants_keep_their_spelling(text):
     profile, constant = Profile(f"{text} t"), sp.sympify(text)
     assert (profile.coefficient(0), profile.norm_squared()) == (constant / 2, constant**2 / 3)
+
+
+def test_a_breakpoint_in_which_large_numbers_cancel():
+    step = Profile("floor(t + exp(pi sqrt(163)) - 262537412640768744)")
+    assert step.coefficient(0) == sp.exp(sp.pi * sp.sqrt(163)) - 262537412640768744
