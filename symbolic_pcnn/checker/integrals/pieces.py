@@ -14,7 +14,7 @@ from symbolic_pcnn.checker.regions.polytope import Polytope, Row
 from symbolic_pcnn.checker.regions.relaxation import before_relu
 from symbolic_pcnn.enclosures.distance import LinePiece
 
-MAX_INTEGRAL_WORK = 100_000_000
+MAX_INTEGRAL_WORK = 80_000_000
 
 Piece = tuple[Polytope, Row]  # The network equals the row on the polytope.
 # Its share of the cube's volume, as a quotient not worth reducing, and its vertices' positions.

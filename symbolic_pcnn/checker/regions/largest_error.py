@@ -17,7 +17,7 @@ from symbolic_pcnn.enclosures.intervals import INFINITY, End, Interval
 from symbolic_pcnn.enclosures.search import Progress, best_first
 from symbolic_pcnn.errors import UndecidedError
 
-MAX_REGION_WORK = 40_000_000
+MAX_REGION_WORK = 36_000_000
 MAX_CUTS = 300  # Of one polytope.
 MAX_VERTICES_KEPT = 400_000  # Past this the search goes depth first, which needs little memory.
 _PLANE_BITS = 18
