@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from symbolic_pcnn.cli import algebra, boundary, build, check, fourier, measure, proofs, report
+from symbolic_pcnn.report.terminal import print_in_utf8
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -43,5 +44,5 @@ def _program(
 def main() -> None:
     if hasattr(sys, "set_int_max_str_digits"):  # Python has had this limit since 3.10.7.
         sys.set_int_max_str_digits(0)  # Exact results print whole; our readers have their own.
-    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
+    print_in_utf8()
     app(prog_name="pcnn", windows_expand_args=False)  # `t*t` is a formula, not a file pattern.

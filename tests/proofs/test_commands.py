@@ -1,5 +1,6 @@
 """`pcnn verify`, `pcnn step` and `python proofs/NAME.py`, on the real paper."""
 
+import io
 import json
 import os
 import re
@@ -8,8 +9,11 @@ import sys
 
 import pytest
 
+from symbolic_pcnn.cli import app as program
 from symbolic_pcnn.coq.library import PROOFS
+from symbolic_pcnn.prover import Claim, Ge, reals
 from symbolic_pcnn.prover.scripts.loading import paper_index, scripts_in
+from symbolic_pcnn.report import present
 
 pytestmark = pytest.mark.xdist_group("paper")
 
@@ -125,3 +129,19 @@ def test_a_script_presents_each_of_its_claims(script):
     text = script.read_text(encoding="utf-8")
     [presented] = re.findall(r'if __name__ == "__main__":\n    present\((.*)\)\n\Z', text)
     assert presented.split(", ") == re.findall(r"^(\w+) = Claim\(", text, re.MULTILINE)
+
+
+def test_present_survives_an_output_with_no_mathematical_signs(monkeypatch):
+    claim = Claim("c", "Squares", formula=Ge(reals("x") ** 2, 0))
+    claim.prove()
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(io.BytesIO(), encoding="cp1252"))
+    present(claim)
+    assert "x² ≥ 0" in sys.stdout.buffer.getvalue().decode()
+
+
+def test_windows_does_not_expand_a_formula_as_a_file_pattern(monkeypatch):
+    options = {}
+    monkeypatch.setattr(program, "app", lambda **given: options.update(given))
+    monkeypatch.delattr(sys, "set_int_max_str_digits", raising=False)  # As before Python 3.10.7.
+    program.main()
+    assert options["windows_expand_args"] is False

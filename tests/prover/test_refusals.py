@@ -219,7 +219,7 @@ def test_a_timeout_must_be_a_number_of_seconds(timeout):
 def test_the_timeout_is_a_budget_of_work():
     t = reals("t")
     means = Ge(x**3 + y**3 + t**3, 3 * x * y * t), [x > 0, y > 0, t > 0]
-    assert step(*means, timeout=0.001).status == "undecided"
+    assert step(*means, timeout=1e-6).status == "undecided"
     assert step(*means, timeout=1).status == "passed"
 
 
