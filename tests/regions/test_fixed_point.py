@@ -82,11 +82,27 @@ def test_a_rounded_box_is_paid_for():
     assert all(miss(network, x, row, vertex) <= 0 for vertex in cube.vertices)
 
 
-def test_the_bounds_on_a_cell_pay_for_rounding():
-    network = PeriodicCNN([([1], -UNIT / 2)], [1, 1])
-    cube, x = Polytope.of_box([(fmpq(0), fmpq(1)), (UNIT / 3, UNIT / 3)], Budget(10**9))
-    assert FixedPointNetwork(network.rational, x).on(cube, {})[2][1][0] * UNIT <= UNIT * 5 / 6
-    assert FixedPointNetwork(network.rational, x).on(cube, {})[2][1][1] * UNIT >= UNIT * 5 / 6
+@pytest.mark.parametrize(
+    ("tap", "bias", "value"),
+    [
+        (1000, -1, UNIT * 99 / 100),
+        (-1000, -1, UNIT * 99 / 100),
+        (UNIT * 99 / 100, -1, fmpq(1000)),
+        (0, -1 - UNIT / 2, fmpq(1)),
+    ],
+)
+def test_the_bounds_on_a_cell_pay_for_rounding(tap, bias, value):
+    network = PeriodicCNN([([tap], bias)], [1, 1])
+    cube, x = Polytope.of_box([(fmpq(0), fmpq(1)), (value, value)], Budget(10**9))
+    lo, hi = FixedPointNetwork(network.rational, x).on(cube, {})[2][1]
+    assert lo * UNIT <= tap * value - bias <= hi * UNIT
+
+
+def test_noise_counts_towards_the_range():
+    network = PeriodicCNN([([1], 0), ([1], 0), ([5], 0)], [fmpq(1, 100), 0])
+    cube, x = Polytope.of_box([(fmpq(-1000), fmpq(1000))] * 2, Budget(10**9))
+    with pytest.raises(OutOfRangeError):
+        FixedPointNetwork(network.rational, x).on(cube, {})
 
 
 @pytest.mark.parametrize(("tap", "bias"), [(10**5, 0), (1, -(10**5)), (fmpq(1, 10**20), 0)])

@@ -113,6 +113,10 @@ def test_a_built_network_of_any_width():
         "t2 sin(60 t1) + 1",
         "sin(60 t1) sin(60 t2)",
         "exp(sin(60 t))",
+        "(4 t - 1)^8 exp(t)",
+        "(1 + (4 t1 - 1)^5 (4 t2 - 1)^5)^2",
+        "((4 t1 - 1)^5 (4 t2 - 1)^5)^2",
+        "exp((4 t1 - 1)^5 (4 t2 - 1)^5)",
     ],
 )
 def test_a_taylor_model_holds_on_a_grid(formula):
