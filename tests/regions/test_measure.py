@@ -138,10 +138,11 @@ def test_a_fit_pays_for_what_lies_between_its_points(formula):
             assert not abs(ball_value(term, arb(u)) - fit(u)) > miss
 
 
-def test_a_taylor_model_pays_for_its_rounded_coefficients():
+@pytest.mark.parametrize(("formula", "end"), [("t/3", fmpq(2)), ("t", fmpq(2, 3))])
+def test_a_taylor_model_pays_for_its_rounded_coefficients(formula, end):
     with precision(20):
         polynomial, slack, _ = taylor_model(
-            Profile("t/3").term, [Interval(fmpq(0), fmpq(2))], 2, Budget(10**9)
+            Profile(formula).term, [Interval(fmpq(0), end)], 2, Budget(10**9)
         )
     assert abs(sum(polynomial.values()) - fmpq(2, 3)) <= slack
 
