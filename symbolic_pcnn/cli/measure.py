@@ -57,8 +57,9 @@ def measure(
       pcnn measure net.npz "x1*x2" --box -1,1 --plot error.png
       pcnn measure net.json
     """
+    from symbolic_pcnn.certification.l2 import root_mean_square
     from symbolic_pcnn.certification.measure import measure as enclose
-    from symbolic_pcnn.certification.measure import root_mean_square
+    from symbolic_pcnn.exact import to_fmpq
     from symbolic_pcnn.files import require_writable, write_whole
     from symbolic_pcnn.functions.ridge import Ridge
     from symbolic_pcnn.lists.values import as_rows, list_text
@@ -101,6 +102,7 @@ def measure(
     mean = None
     try:
         with progress_bar() as progress:
-            mean = root_mean_square(error, progress) if l2 else None
+            claim, share = error.certificate.claim, to_fmpq(error.tolerance)
+            mean = root_mean_square(claim, share, progress) if l2 else None
     finally:  # The sup norm stands even if L² is out of reach.
         show_measure(error, mean, output, plot, json)

@@ -195,7 +195,7 @@ def test_bad_input_is_named():
 
 def test_past_the_budget_the_message_has_the_bounds(monkeypatch):
     error = measure(KINKS, "sin(9 x1 x2)")
-    monkeypatch.setattr("symbolic_pcnn.certification.measure.MAX_INTEGRAL_WORK", 5_000)
+    monkeypatch.setattr("symbolic_pcnn.certification.l2.MAX_INTEGRAL_WORK", 5_000)
     monkeypatch.setattr("symbolic_pcnn.checker.regions.largest_error.MAX_REGION_WORK", 3_000)
     for call in (lambda: error.l2, lambda: measure(KINKS, "sin(9 x1 x2)")):
         with pytest.raises(UndecidedError, match=r"at least .* and at most .* budget"):
