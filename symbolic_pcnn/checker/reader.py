@@ -5,6 +5,8 @@ from __future__ import annotations
 import json
 import re
 from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
 from decimal import Decimal
 from typing import Any
 
@@ -12,9 +14,10 @@ from flint import fmpq
 
 from symbolic_pcnn.checker.claim import ErrorClaim
 from symbolic_pcnn.checker.network import RationalNetwork, Weights
-from symbolic_pcnn.errors import CertificateError, InputError, LimitError
+from symbolic_pcnn.errors import CertificateError, InputError, LimitError, ParseError
 from symbolic_pcnn.exact import excerpt, to_fmpq
-from symbolic_pcnn.parsing.reader import parse_formula
+from symbolic_pcnn.terms.formula import Formula
+from symbolic_pcnn.terms.spelling import read_formula
 
 FORMAT = "symbolic-pcnn/certificate"
 VERSION = 1
@@ -25,7 +28,7 @@ _LAYER = {"taps": [fmpq], "bias": {"fill": fmpq, "at": dict}}
 _CERTIFICATE = {
     "format": str,
     "version": int,
-    "target": {"profile": parse_formula, "directions": [[fmpq]], "box": [[fmpq]]},
+    "target": {"profile": str, "directions": [[fmpq]], "box": [[fmpq]]},
     "error_bound": fmpq,
     "network": {"width": int, "s": int, "layers": [_LAYER], "readout": [fmpq]},
 }
@@ -33,7 +36,8 @@ _EXPONENT = re.compile(r"[0-9.][eE][-+−]?0*([0-9]{1,5})(?![0-9])")
 _CELL = re.compile(r"0|[1-9][0-9]{0,8}")
 
 
-def read_claim(text: str) -> ErrorClaim:
+def read_claim(text: str, read_any: Callable[[str], Formula] = read_formula) -> ErrorClaim:
+    """`read_any` may refuse any profile, but its reading counts only for another spelling."""
     document = _parse(text)
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise CertificateError(f'this is not a certificate: it lacks "format": "{FORMAT}"')
@@ -43,12 +47,15 @@ def read_claim(text: str) -> ErrorClaim:
         raise CertificateError(
             f"the certificate has version {version}, but this program reads {VERSION}{advice}"
         )
-    _, _, (formula, directions, box), bound, network = _read(document, _CERTIFICATE, "")
+    _, _, (profile, directions, box), bound, network = _read(document, _CERTIFICATE, "")
     width, s, layers, readout = network
     if len(readout) != width:
         raise CertificateError(
             f"network.readout has {len(readout)} entries, but network.width is {width}"
         )
+    formula = read_any(profile)
+    with suppress(ParseError):
+        formula = read_formula(profile)
     weights = tuple(Weights(taps, fill, at) for taps, (fill, at) in layers)
     return ErrorClaim(formula, directions, box, bound, RationalNetwork(weights, readout, s))
 
@@ -94,7 +101,7 @@ def _read(value: Any, shape: Any, place: str) -> Any:
     wanted = 'a rational in a string, such as "1/8"' if shape is fmpq else "a formula in a string"
     _require(isinstance(value, str), place, wanted, value)
     try:
-        return to_fmpq(value) if shape is fmpq else shape(value)
+        return to_fmpq(value) if shape is fmpq else value
     except InputError as error:
         raise type(error)(f"{place}: {error}") from None
 

@@ -21,6 +21,7 @@ from symbolic_pcnn.networks.certificate_file import claim_in_file, claim_in_text
 from symbolic_pcnn.networks.layers import Layer
 from symbolic_pcnn.networks.network import PeriodicCNN
 from symbolic_pcnn.symbolic.numbers import to_rational, to_sympy
+from symbolic_pcnn.symbolic.writing import as_stored
 
 if TYPE_CHECKING:
     from symbolic_pcnn.exchange.export import Measurement
@@ -58,7 +59,7 @@ class Certificate:
             raise InputError("a certificate needs a network with rational weights")
         directions = [tuple(map(to_fmpq, row)) for row in self.target.directions]
         box = [(to_fmpq(lo), to_fmpq(hi)) for lo, hi in self.box]
-        bound, formula = to_fmpq(self.error_bound), self.target.profile.formula
+        bound, formula = to_fmpq(self.error_bound), as_stored(self.target.profile.formula)
         return ErrorClaim(formula, directions, box, bound, self.network.rational)
 
     @classmethod

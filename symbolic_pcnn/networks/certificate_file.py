@@ -8,6 +8,9 @@ from symbolic_pcnn.checker import reader
 from symbolic_pcnn.checker.claim import ErrorClaim
 from symbolic_pcnn.errors import CertificateError, InputError, LimitError
 from symbolic_pcnn.files import PathLike
+from symbolic_pcnn.parsing.reader import parse_formula
+from symbolic_pcnn.symbolic.writing import as_stored
+from symbolic_pcnn.terms.formula import Formula
 
 MAX_FILE_BYTES = 200_000_000
 
@@ -18,11 +21,18 @@ def holds_weights_only(path: PathLike) -> bool:
 
 def claim_in_text(text: str) -> ErrorClaim:
     try:
-        return reader.read_claim(text)
+        return reader.read_claim(text, _read_profile)
     except LimitError:
         raise
     except InputError as error:
         raise CertificateError(str(error)) from None
+
+
+def _read_profile(text: str) -> Formula:
+    try:
+        return as_stored(parse_formula(text))
+    except InputError as error:
+        raise type(error)(f"target.profile: {error}") from None
 
 
 def claim_in_file(path: PathLike) -> ErrorClaim:

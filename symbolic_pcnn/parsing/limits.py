@@ -6,7 +6,7 @@ from flint import fmpq
 
 from symbolic_pcnn.errors import LimitError
 from symbolic_pcnn.terms.formula import Formula
-from symbolic_pcnn.terms.lowering import lower
+from symbolic_pcnn.terms.lowering import rational_value
 
 MAX_FORMULA_LENGTH = 100_000
 MAX_TOKENS = 10_000
@@ -14,11 +14,6 @@ MAX_NESTING = 50
 MAX_ARGUMENTS = 500
 MAX_EXPONENT = 10_000
 MAX_DEGREE = 10_000
-
-
-def rational_value(formula: Formula) -> fmpq | None:
-    term = None if formula.names else lower(formula, ())
-    return term.value if term and term.op == "number" else None
 
 
 def degree(formula: Formula) -> fmpq:

@@ -11,12 +11,13 @@ from itertools import pairwise
 from symbolic_pcnn.errors import DomainError, InputError, ParseError
 from symbolic_pcnn.exact import to_fmpq
 from symbolic_pcnn.parsing import words
-from symbolic_pcnn.parsing.limits import degree, rational_value
+from symbolic_pcnn.parsing.limits import degree
 from symbolic_pcnn.parsing.source import Node, error_at
 from symbolic_pcnn.parsing.spelling import plain_spelling
 from symbolic_pcnn.parsing.syntax import kind_of, start_of, syntax_tree
 from symbolic_pcnn.terms.formula import TRUE, Formula, call, name, rational
-from symbolic_pcnn.terms.lowering import lower
+from symbolic_pcnn.terms.lowering import lower, rational_value
+from symbolic_pcnn.terms.spelling import call_of, product_of
 from symbolic_pcnn.terms.term import UNDEFINED
 
 _NOT_A_VALUE = "expected a formula, not an equation or a condition"
@@ -77,13 +78,13 @@ def _read_value(node: Node) -> Formula:
             pairs = zip(["+", *rest[::2]], map(_value, [first, *rest[1::2]]), strict=True)
             return call("sum", *(-part if sign == "-" else part for sign, part in pairs))
         case "run", parts:
-            return _product(list(map(_value, parts)))
+            return product_of(*map(_value, parts))
         case "product", [first, *rest]:
             return _chain(_value(first), rest)
         case "fraction", [_, top, bottom]:
-            return _product([_value(top), _reciprocal(bottom, bottom)])
+            return product_of(_value(top), _reciprocal(bottom, bottom))
         case "radical", [_, index, operand]:
-            return _root(_value(operand), _value(index))
+            return call_of("root", [_value(operand), _value(index)])
         case (("call" | "bare"), [head, argument]):
             function, *raised = head.children
             result = _call(str(function), _arguments(function, argument))
@@ -96,16 +97,10 @@ def _chain(first: Formula, rest: list[Node]) -> Formula:
     parts = [first]
     for sign, operand in zip(rest[::2], rest[1::2], strict=True):
         if sign == "%":
-            parts = [call("mod", _product(parts), _value(operand))]
+            parts = [call("mod", product_of(*parts), _value(operand))]
         else:
             parts.append(_reciprocal(sign, operand) if sign == "/" else _value(operand))
-    return _product(parts)
-
-
-def _product(parts: list[Formula]) -> Formula:
-    first, *rest = parts
-    head = first.args if first.op == "product" else [first]  # (a b) c is a b c.
-    return call("product", *head, *rest) if rest else first
+    return product_of(*parts)
 
 
 def _reciprocal(place: Node, divisor: Node) -> Formula:
@@ -113,12 +108,6 @@ def _reciprocal(place: Node, divisor: Node) -> Formula:
         if rational_value(formula := _value(divisor)) == 0:
             raise DomainError("this divides by zero")
         return call("reciprocal", formula)
-
-
-def _root(operand: Formula, index: Formula) -> Formula:
-    n = rational_value(index)
-    is_odd = n is not None and n > 0 and n.q == 1 and n.p % 2 == 1
-    return call("oddroot" if is_odd else "root", operand, index)
 
 
 def _call(function: str, items: list[Node]) -> Formula:
@@ -131,13 +120,11 @@ def _call(function: str, items: list[Node]) -> Formula:
     if function == "clip":
         return _clip(_value(items[0]), items[1:])
     args = list(map(_value, items))
-    if function == "root":
-        return _root(*args)
     if function == "square":
         return args[0] ** 2
     if function == "rational":
         return args[0] / args[1]
-    return call("logb" if function == "log" and len(args) == 2 else function, *args)
+    return call_of(function, args)
 
 
 def _clip(operand: Formula, items: list[Node]) -> Formula:

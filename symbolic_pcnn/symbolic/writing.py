@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 
 from symbolic_pcnn.exact import rational_text
 from symbolic_pcnn.terms.formula import Formula
+from symbolic_pcnn.terms.spelling import read_formula
 from symbolic_pcnn.terms.vocabulary import COMPARISONS
 
 # How tightly each operation binds. A part that binds less than its place needs is bracketed.
@@ -16,6 +18,7 @@ _BINDING = {"sum": _SUM, "product": _PRODUCT, "reciprocal": _PRODUCT, "neg": _SI
 _WORDS = {op: op.title() for op in ("abs", "max", "min", "mod", "heaviside", "piecewise")}
 _WORDS |= {op: op.title() for op in ("and", "or", "not", "true", "false")}
 _WORDS |= {"e": "E", "logb": "log", "oddroot": "root", "==": "Eq", "!=": "Ne", "ite": "ITE"}
+_RUNS_INTO_E = re.compile(r"(?:theta|[txθ_0-9])+e")  # Such a name: te**2 reads as t*e**2.
 
 _LATEX = {
     "pi": r"\pi",
@@ -56,7 +59,9 @@ def formula_text(formula: Formula) -> str:
     if op == "neg":
         return "-" + _text(args[0], _POWER)
     if op == "pow":
-        return f"{_text(args[0], _ATOM)}**{_text(args[1], _ATOM)}"
+        base = _text(args[0], _ATOM)
+        base = f"({base})" if _RUNS_INTO_E.fullmatch(base) else base
+        return f"{base}**{_text(args[1], _ATOM)}"
     if op in ("product", "reciprocal"):
         text = ""
         for part in args if op == "product" else [formula]:
@@ -71,6 +76,11 @@ def formula_text(formula: Formula) -> str:
     if op == "piecewise":
         parts = [f"({value}, {test})" for value, test in zip(parts[::2], parts[1::2], strict=True)]
     return _WORDS.get(op, op) + (f"({', '.join(parts)})" if parts else "")
+
+
+def as_stored(formula: Formula) -> Formula:
+    """The trusted reading of the formula's text, so that a verdict is about what is shown."""
+    return replace(read_formula(formula_text(formula), formula.names), source=formula.source)
 
 
 def formula_latex(formula: Formula) -> str:

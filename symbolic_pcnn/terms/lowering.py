@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
+from flint import fmpq
+
 from symbolic_pcnn.terms import rewrites
 from symbolic_pcnn.terms.arithmetic import (
     function,
@@ -30,6 +32,11 @@ def lower(formula: Formula, names: Sequence[str] | Mapping[str, Term]) -> Term:
     """
     term = _in_variables(formula, tuple(names))
     return substitute(term, list(names.values())) if isinstance(names, Mapping) else term
+
+
+def rational_value(formula: Formula) -> fmpq | None:
+    term = None if formula.names else lower(formula, ())
+    return term.value if term and term.op == "number" else None
 
 
 @lru_cache(maxsize=256)

@@ -5,14 +5,14 @@ from symbolic_pcnn import Ridge, build
 
 SCRIPT = """
 import sys
-sys.modules.update(sympy=None, numpy=None, mpmath=None)
+sys.modules.update(sympy=None, numpy=None, mpmath=None, lark=None)
 from symbolic_pcnn.checker.proof import Proof
 from symbolic_pcnn.checker.reader import read_claim
 print(float(Proof(read_claim(sys.stdin.read())).error_bound()))
 """
 
 
-def test_a_file_is_certified_where_sympy_numpy_and_mpmath_cannot_be_imported():
+def test_a_file_is_certified_where_no_library_but_flint_can_be_imported():
     text = build(Ridge("sqrt(sin(pi t/3))", [1, 2, 0]), tolerance="1/10").to_json()
     run = subprocess.run([sys.executable, "-c", SCRIPT], input=text, capture_output=True, text=True)
     assert 0.05 < float(run.stdout or "nan") <= 0.1, run.stderr

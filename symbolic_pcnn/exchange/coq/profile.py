@@ -11,9 +11,8 @@ from typing import NamedTuple
 
 from symbolic_pcnn.errors import InputError, LimitError
 from symbolic_pcnn.exchange.coq import numbers
-from symbolic_pcnn.parsing.limits import rational_value
 from symbolic_pcnn.terms.formula import Formula, call, integer
-from symbolic_pcnn.terms.lowering import lower
+from symbolic_pcnn.terms.lowering import lower, rational_value
 from symbolic_pcnn.terms.vocabulary import DEFINITIONS, unfold
 
 MAX_PROFILE_CHARACTERS = 1_000_000
