@@ -12,7 +12,6 @@ from symbolic_pcnn.builder.one_direction.build import network_along
 from symbolic_pcnn.builder.one_direction.construction_a import as_tolerance
 from symbolic_pcnn.builder.several_directions.build import DEFAULT_BUDGET, build_several
 from symbolic_pcnn.certification.check import check
-from symbolic_pcnn.checker.network import filter_size
 from symbolic_pcnn.enclosures.cells import Cell
 from symbolic_pcnn.enclosures.intervals import round_down
 from symbolic_pcnn.enclosures.search import Progress, no_progress
@@ -21,6 +20,7 @@ from symbolic_pcnn.exact import excerpt, whole_number
 from symbolic_pcnn.functions.ridge import Ridge
 from symbolic_pcnn.networks.box import Box, as_box, linear_range
 from symbolic_pcnn.networks.certificate import Certificate
+from symbolic_pcnn.networks.layers import filter_size
 from symbolic_pcnn.precision import precision
 from symbolic_pcnn.rounding.formats import float_format
 from symbolic_pcnn.symbolic.numbers import to_sympy

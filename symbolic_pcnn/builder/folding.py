@@ -13,12 +13,11 @@ from typing import Any, NamedTuple
 import sympy as sp
 
 from symbolic_pcnn.certification.check import check
-from symbolic_pcnn.checker.network import filter_size
 from symbolic_pcnn.errors import BuildError, InputError, LimitError
 from symbolic_pcnn.exact import whole_number
 from symbolic_pcnn.functions.ridge import Ridge
 from symbolic_pcnn.networks.certificate import Certificate
-from symbolic_pcnn.networks.layers import Bias
+from symbolic_pcnn.networks.layers import Bias, filter_size
 from symbolic_pcnn.networks.network import MAX_DEPTH, PeriodicCNN
 
 MAX_STAGES = 1000

@@ -7,10 +7,9 @@ from dataclasses import dataclass
 
 from flint import fmpq
 
-from symbolic_pcnn.checker.network import RationalNetwork, filter_size
+from symbolic_pcnn.checker.network import RationalNetwork
 from symbolic_pcnn.enclosures.cells import Sides
-from symbolic_pcnn.errors import InputError
-from symbolic_pcnn.exact import excerpt
+from symbolic_pcnn.errors import InputError, quoted
 from symbolic_pcnn.terms.formula import Formula, direction_names
 from symbolic_pcnn.terms.lowering import lower
 from symbolic_pcnn.terms.term import Term
@@ -30,7 +29,9 @@ class ErrorClaim:
     network: RationalNetwork
 
     def __post_init__(self) -> None:
-        d, s = self.network.width, filter_size(self.network.s, self.network.width)
+        d, s = self.network.width, self.network.s
+        if not 2 <= s <= d:
+            raise InputError(f"s must be at least 2 and at most the width d = {d}, got {s}")
         for size in map(len, self.directions or [()]):
             if size != d:
                 raise InputError(
@@ -41,9 +42,9 @@ class ErrorClaim:
             raise InputError(f"the box has {len(self.box)} intervals for {d} coordinates")
         for side in self.box:
             if len(side) != 2 or side[0] > side[1]:
-                raise InputError(f"the box is empty, or not intervals lo, hi: {excerpt(side)}")
+                raise InputError(f"the box is empty, or not intervals lo, hi: {quoted(side)}")
         if self.bound < 0:
-            raise InputError(f"the error bound {excerpt(self.bound)} is negative")
+            raise InputError(f"the error bound {quoted(self.bound)} is negative")
         if not self.network.layers:
             raise InputError("a certificate needs a network with at least one layer")
         for number, layer in enumerate(self.network.layers, 1):

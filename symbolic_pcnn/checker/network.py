@@ -13,10 +13,7 @@ from typing import Any, NamedTuple
 
 from flint import fmpq
 
-from symbolic_pcnn.errors import InputError
-from symbolic_pcnn.exact import excerpt, whole_number
-
-MAX_WIDTH = 100_000
+from symbolic_pcnn.errors import InputError, quoted
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +47,7 @@ class Weights:
             if value != values[0]:
                 raise InputError(
                     f"form (5) asks for one bias in cells {s} to {width - s - 1}, "
-                    f"but they hold {excerpt(values[0])} and {excerpt(value)}"
+                    f"but they hold {quoted(values[0])} and {quoted(value)}"
                 )
 
 
@@ -67,15 +64,6 @@ class RationalNetwork(NamedTuple):
 
     def evaluate(self, x: Sequence[fmpq]) -> fmpq:
         return fmpq(output(self.layers, self.readout, x))
-
-
-def filter_size(s: Any, width: int) -> int:
-    """The argument s, held to `2 <= s <= d`."""
-    whole_number(width, "the width d", 2, MAX_WIDTH)
-    size = whole_number(s, "s", 2, MAX_WIDTH)
-    if size > width:
-        raise InputError(f"s must be at most the width d = {width}, got {size}")
-    return size
 
 
 def clip(value: Any) -> Any:

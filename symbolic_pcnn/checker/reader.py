@@ -14,14 +14,13 @@ from flint import fmpq
 
 from symbolic_pcnn.checker.claim import ErrorClaim
 from symbolic_pcnn.checker.network import RationalNetwork, Weights
-from symbolic_pcnn.errors import CertificateError, InputError, LimitError, ParseError
-from symbolic_pcnn.exact import excerpt, to_fmpq
+from symbolic_pcnn.errors import CertificateError, InputError, LimitError, ParseError, quoted
+from symbolic_pcnn.rationals import read_rational
 from symbolic_pcnn.terms.formula import Formula
 from symbolic_pcnn.terms.spelling import read_formula
 
 FORMAT = "symbolic-pcnn/certificate"
 VERSION = 1
-MAX_EXPONENT_DIGITS = 100_000_000  # That all the exponents in a file may stand for.
 
 # The format. `[shape]` is a list of any length, and `dict` maps cells to fractions.
 _LAYER = {"taps": [fmpq], "bias": {"fill": fmpq, "at": dict}}
@@ -32,13 +31,17 @@ _CERTIFICATE = {
     "error_bound": fmpq,
     "network": {"width": int, "s": int, "layers": [_LAYER], "readout": [fmpq]},
 }
-_EXPONENT = re.compile(r"[0-9.][eE][-+−]?0*([0-9]{1,5})(?![0-9])")
 _CELL = re.compile(r"0|[1-9][0-9]{0,8}")
+
+
+class MisfitError(CertificateError):
+    """Its arguments are a place in the file, what belongs there, and the JSON value found."""
 
 
 def read_claim(text: str, read_any: Callable[[str], Formula] = read_formula) -> ErrorClaim:
     """`read_any` may refuse any profile, but its reading counts only for another spelling."""
-    document = _parse(text)
+    # Decimal reads an integer of any length in linear time, where `int` raises.
+    document = json.loads(text, object_pairs_hook=_unique_keys, parse_int=Decimal)
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise CertificateError(f'this is not a certificate: it lacks "format": "{FORMAT}"')
     # The version comes first, since a newer one may have other keys.
@@ -60,23 +63,11 @@ def read_claim(text: str, read_any: Callable[[str], Formula] = read_formula) -> 
     return ErrorClaim(formula, directions, box, bound, RationalNetwork(weights, readout, s))
 
 
-def _parse(text: str) -> Any:
-    if sum(int(match[1]) for match in _EXPONENT.finditer(text)) > MAX_EXPONENT_DIGITS:
-        raise LimitError(f"the exponents stand for more than {MAX_EXPONENT_DIGITS:,} digits in all")
-    try:
-        # Decimal reads an integer of any length in linear time, where `int` raises.
-        return json.loads(text, object_pairs_hook=_unique_keys, parse_int=Decimal)
-    except json.JSONDecodeError as error:
-        raise CertificateError(f"this is not valid JSON: {error}") from None
-    except RecursionError:
-        raise CertificateError("the JSON is nested far more deeply than a certificate") from None
-
-
 def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     fields = dict(pairs)
     if len(fields) < len(pairs):
         [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
-        raise CertificateError(f"the key {excerpt(key)} appears twice in one object")
+        raise CertificateError(f"the key {quoted(key)} appears twice in one object")
     return fields
 
 
@@ -101,7 +92,7 @@ def _read(value: Any, shape: Any, place: str) -> Any:
     wanted = 'a rational in a string, such as "1/8"' if shape is fmpq else "a formula in a string"
     _require(isinstance(value, str), place, wanted, value)
     try:
-        return to_fmpq(value) if shape is fmpq else value
+        return read_rational(value) if shape is fmpq else value
     except InputError as error:
         raise type(error)(f"{place}: {error}") from None
 
@@ -111,7 +102,7 @@ def _fields(value: Any, shape: dict[str, Any], place: str) -> dict[str, Any]:
     fields = {"at": {}, **value} if "at" in shape else value  # The one key that may be left out.
     if unknown := fields.keys() - shape.keys():
         raise CertificateError(
-            f"{place} has the unknown key {excerpt(min(unknown))}; its keys are {', '.join(shape)}"
+            f"{place} has the unknown key {quoted(min(unknown))}; its keys are {', '.join(shape)}"
         )
     if missing := shape.keys() - fields.keys():
         raise CertificateError(f"{place} lacks the key {min(missing)!r}")
@@ -120,11 +111,4 @@ def _fields(value: Any, shape: dict[str, Any], place: str) -> dict[str, Any]:
 
 def _require(holds: bool, place: str, wanted: str, value: Any) -> None:
     if not holds:
-        kinds = {
-            dict: "an object",
-            list: "a list",
-            Decimal: "a bare number",
-            float: "a bare number",
-        }
-        found = kinds.get(type(value)) or (excerpt if isinstance(value, str) else json.dumps)(value)
-        raise CertificateError(f"{place} must be {wanted}, not {found}")
+        raise MisfitError(place, wanted, value)

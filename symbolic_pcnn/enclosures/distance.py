@@ -11,8 +11,7 @@ from symbolic_pcnn.enclosures.cells import MAX_PRECISION, Cell, split_point
 from symbolic_pcnn.enclosures.intervals import INFINITY, End, Interval, round_down, round_up
 from symbolic_pcnn.enclosures.search import Progress, best_first, no_progress, reported
 from symbolic_pcnn.enclosures.taylor import range_with_remainder, taylor_range
-from symbolic_pcnn.errors import UndecidedError
-from symbolic_pcnn.exact import excerpt
+from symbolic_pcnn.errors import UndecidedError, quoted
 from symbolic_pcnn.precision import precision
 from symbolic_pcnn.terms.term import Term, less_line, number
 
@@ -107,7 +106,7 @@ class DistanceSearch:
                 break
             if ctx.prec >= MAX_PRECISION:
                 raise UndecidedError(
-                    f"{MAX_PRECISION:,} bits do not settle the profile's value at {excerpt(t)}"
+                    f"{MAX_PRECISION:,} bits do not settle the profile's value at {quoted(t)}"
                 )
             ctx.prec *= 2
         if distance.lo > self.lower or self.place is None:

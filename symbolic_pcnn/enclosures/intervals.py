@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 from flint import arb, fmpq
 
-from symbolic_pcnn.exact import ball_bounds
+from symbolic_pcnn.rationals import dyadic
 from symbolic_pcnn.terms.term import Rules
 
 End = Any  # fmpq or arb
@@ -56,7 +56,7 @@ def round_up(end: End) -> End:
     top = max(end.upper(), -_HUGE)
     if abs(top) < _TINY:
         top = _TINY if top > 0 else arb(0)
-    return ball_bounds(top)[1]
+    return dyadic(top)
 
 
 def round_down(end: End) -> End:

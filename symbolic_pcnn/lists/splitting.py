@@ -6,9 +6,10 @@ import csv
 import re
 
 from symbolic_pcnn.errors import LimitError, ParseError
-from symbolic_pcnn.exact import MAX_NUMBER_LENGTH, excerpt
+from symbolic_pcnn.exact import excerpt
 from symbolic_pcnn.parsing.limits import MAX_NESTING
 from symbolic_pcnn.parsing.source import error_at
+from symbolic_pcnn.rationals import MAX_NUMBER_LENGTH
 
 MAX_LIST_LENGTH = 20_000_000
 

@@ -10,10 +10,12 @@ from typing import Any, NamedTuple
 
 import sympy as sp
 
-from symbolic_pcnn.checker.network import MAX_WIDTH, Weights
+from symbolic_pcnn.checker.network import Weights
 from symbolic_pcnn.errors import InputError
 from symbolic_pcnn.exact import excerpt, whole_number
 from symbolic_pcnn.lists.values import as_scalar, as_vector
+
+MAX_WIDTH = 100_000
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -60,6 +62,15 @@ class Layer(NamedTuple):
 
     def __repr__(self) -> str:
         return f"Layer(({', '.join(map(weight_text, self.taps))}), {self.bias!r})"
+
+
+def filter_size(s: Any, width: int) -> int:
+    """The argument s, held to `2 <= s <= d`."""
+    whole_number(width, "the width d", 2, MAX_WIDTH)
+    size = whole_number(s, "s", 2, MAX_WIDTH)
+    if size > width:
+        raise InputError(f"s must be at most the width d = {width}, got {size}")
+    return size
 
 
 def as_layer(layer: Any, width: int, s: int) -> Layer:

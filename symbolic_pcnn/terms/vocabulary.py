@@ -72,12 +72,3 @@ DEFINITIONS: dict[str, Callable[..., Formula]] = {
     "frac": lambda x: x - _floor(x),
     "mod": lambda x, y: x - y * _floor(x / y),
 }
-
-
-def unfold(formula: Formula) -> Formula:
-    """The definition of the outermost operation, which must be one of `DEFINITIONS`.
-
-    >>> unfold(call("relu", PI)) == call("max", PI, 0)
-    True
-    """
-    return DEFINITIONS[formula.op](*formula.args)

@@ -17,12 +17,11 @@ from symbolic_pcnn.algebra.factorization import factorize
 from symbolic_pcnn.algebra.filter import Filter
 from symbolic_pcnn.builder.one_direction import layer_rules as rules
 from symbolic_pcnn.builder.one_direction.dyadic import power_above, power_below, snapped
-from symbolic_pcnn.checker.network import filter_size
 from symbolic_pcnn.errors import InputError, LimitError
 from symbolic_pcnn.exact import excerpt, to_fmpq
 from symbolic_pcnn.lists.values import as_scalar, as_vector
 from symbolic_pcnn.networks.box import as_box, linear_range
-from symbolic_pcnn.networks.layers import Bias, numeric_value, require_real
+from symbolic_pcnn.networks.layers import Bias, filter_size, numeric_value, require_real
 from symbolic_pcnn.networks.network import PeriodicCNN
 from symbolic_pcnn.symbolic.numbers import to_sympy
 

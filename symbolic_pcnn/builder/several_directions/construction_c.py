@@ -20,10 +20,9 @@ from symbolic_pcnn.algebra.cyclic import inverse, rank, wrap
 from symbolic_pcnn.algebra.factorization import factorize
 from symbolic_pcnn.builder.several_directions.strings import MAX, MaxMinString, SignedPlane
 from symbolic_pcnn.checker.affine import dot, norm
-from symbolic_pcnn.checker.network import filter_size
 from symbolic_pcnn.errors import InputError, SingularError
 from symbolic_pcnn.exact import to_fmpq
-from symbolic_pcnn.networks.layers import Bias
+from symbolic_pcnn.networks.layers import Bias, filter_size
 from symbolic_pcnn.networks.network import PeriodicCNN
 from symbolic_pcnn.symbolic.numbers import to_sympy
 

@@ -13,7 +13,7 @@ from symbolic_pcnn.errors import InputError, LimitError
 from symbolic_pcnn.exchange.coq import numbers
 from symbolic_pcnn.terms.formula import Formula, call, integer
 from symbolic_pcnn.terms.lowering import lower, rational_value
-from symbolic_pcnn.terms.vocabulary import DEFINITIONS, unfold
+from symbolic_pcnn.terms.vocabulary import DEFINITIONS
 
 MAX_PROFILE_CHARACTERS = 1_000_000
 
@@ -101,7 +101,7 @@ def _unknown(formula: Formula) -> list[str]:
         is_known = True
     else:
         blank = call(op, *[1] * len(formula.args))
-        is_known = op in DEFINITIONS and not _unknown(unfold(blank))
+        is_known = op in DEFINITIONS and not _unknown(DEFINITIONS[op](*blank.args))
     return list(dict.fromkeys(inner if is_known else [op.rpartition(".")[2], *inner]))
 
 
@@ -130,7 +130,7 @@ def _written(formula: Formula) -> CoqProfile:
             return reduce(lambda a, b: _applied(_EXTREMES[op], a, b), map(_written, args))
         case op if op in _CALLS:
             return _applied(_CALLS[op], _written(args[0]))
-    return _written(unfold(formula))
+    return _written(DEFINITIONS[formula.op](*formula.args))
 
 
 def _applied(rule: _Rule, *args: CoqProfile) -> CoqProfile:
