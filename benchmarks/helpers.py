@@ -4,7 +4,8 @@
 
 Every measurement is CPU time in a fresh process, so no cache is warm. It starts from Python lists
 and ends with SymPy numbers in hand. Imports, and PARI's reading of its input, are left out. Our
-time and PARI's are the best of three runs, and our answer must equal PARI's.
+time and PARI's are the best of three runs, or one run at ten times the size, and our answer must
+equal PARI's.
 """
 
 import argparse
@@ -12,6 +13,7 @@ import multiprocessing
 import random
 import resource
 import shutil
+import signal
 import subprocess
 import sys
 import time
@@ -35,7 +37,7 @@ PRIME = 2**61 - 1
 class Work:
     title: str
     size: int
-    target: float | None  # Our time over PARI's, at most.
+    target: float  # Our time over PARI's, at most.
     make: Callable[[int], Any]
     ours: Callable[[Any], Any]
     plain: Callable[[Any], Any]
@@ -50,6 +52,14 @@ def integers(count: int, largest: int = 100, seed: int = 0) -> list[int]:
 
 def generators(n: int, largest: int = 100) -> list[list[int]]:
     return [integers(n, largest, seed) for seed in range(2 * n)]
+
+
+def scaled_coordinates(n: int) -> list[list[int]]:
+    return [[x * (1 + j % 3) for j, x in enumerate(row)] for row in generators(n, 9)]
+
+
+def scaled_generators(n: int) -> list[list[int]]:
+    return [[x * (1 + i % 3) for x in row] for i, row in enumerate(generators(n, 9))]
 
 
 def far_from_cyclic(n: int) -> list[list[int]]:
@@ -69,11 +79,11 @@ def dense(w: list[int]) -> DomainMatrix:
     return DomainMatrix.from_list([[w[i - j] for j in range(len(w))] for i in range(len(w))], sp.ZZ)
 
 
-def lattice_work(title: str, target: float | None, make: Callable[[int], Any]) -> Work:
+def lattice_work(title: str, make: Callable[[int], Any]) -> Work:
     return Work(
         title,
         100,
-        target,
+        1,
         make,
         ours=lambda rows: Lattice(rows).invariant_factors,
         plain=lambda rows: invariant_factors(sp.Matrix(rows)),
@@ -118,9 +128,15 @@ WORKS = [
         pari_digest="round(10^30 * real(r~ * r))",
         digest=lambda factors: round(10**30 * sum((b / c) ** 2 - 2 * a / c for a, b, c in factors)),
     ),
-    lattice_work("Invariant factors, 2n random generators in Zⁿ, n = {}", 3, generators),
-    lattice_work("The same with a quotient far from cyclic, n = {}", None, far_from_cyclic),
+    lattice_work("Invariant factors, 2n random generators in Zⁿ, n = {}", generators),
+    lattice_work("The same with coordinates scaled by 1, 2, 3, n = {}", scaled_coordinates),
+    lattice_work("The same with generators scaled by 1, 2, 3, n = {}", scaled_generators),
+    lattice_work("The same with a quotient far from cyclic, n = {}", far_from_cyclic),
 ]
+
+
+def limit_cpu(limit: int) -> None:
+    resource.setrlimit(resource.RLIMIT_CPU, (limit, limit))
 
 
 def in_fresh_process(task: Callable[[], Any], limit: int) -> Any:
@@ -128,7 +144,7 @@ def in_fresh_process(task: Callable[[], Any], limit: int) -> Any:
     receiver, sender = multiprocessing.Pipe(duplex=False)
 
     def run() -> None:
-        resource.setrlimit(resource.RLIMIT_CPU, (limit, limit))
+        limit_cpu(limit)
         sender.send(task())
 
     child = multiprocessing.get_context("fork").Process(target=run)
@@ -151,13 +167,22 @@ def timed(
     return in_fresh_process(task, limit)
 
 
-def timed_in_pari(work: Work, data: Any) -> tuple[float, int]:
+def timed_in_pari(work: Work, data: Any, limit: int) -> tuple[float, int] | None:
     program = (
         f"default(realprecision, 50);\na = {data}; gettime(); r = {work.pari}; t = gettime();"
         f'print(t, " ", lift(Mod({work.pari_digest}, {PRIME})))'
     )
-    command = ["gp", "-q", "-f", "-s", "1G", "-D", "nbthreads=1"]
-    milliseconds, digest = subprocess.check_output(command, input=program, text=True).split()
+    command = ["gp", "-q", "-f", "-s", "1G", "-D", "parisizemax=8G", "-D", "nbthreads=1"]
+    done = subprocess.run(
+        command,
+        input=program,
+        text=True,
+        stdout=subprocess.PIPE,
+        preexec_fn=lambda: limit_cpu(limit),
+    )
+    if done.returncode in (-signal.SIGKILL, -signal.SIGXCPU):
+        return None
+    milliseconds, digest = done.stdout.split()
     return int(milliseconds) / 1000, int(digest)
 
 
@@ -177,7 +202,7 @@ def verdict(ratio: float, target: float | None) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--sympy-limit", type=int, default=10, metavar="SECONDS")
-    parser.add_argument("--growth-limit", type=int, default=60, metavar="SECONDS")
+    parser.add_argument("--growth-limit", type=int, default=120, metavar="SECONDS")
     options = parser.parse_args()
     if shutil.which("gp") is None:
         sys.exit("this needs PARI/GP (Debian: apt install pari-gp)")
@@ -187,7 +212,7 @@ def main() -> None:
     for work in WORKS:
         data = work.make(work.size)
         ours, digest = min(timed(work.ours, data, work.digest, 600) for _ in range(RUNS))
-        pari, expected = min(timed_in_pari(work, data) for _ in range(RUNS))
+        pari, expected = min(timed_in_pari(work, data, 600) for _ in range(RUNS))
         title, usual[work] = work.title.format(work.size), ours
         if digest != expected:
             sys.exit(f"{title}: our answer differs from PARI's")
@@ -206,12 +231,15 @@ def main() -> None:
         ratio = ours / baseline
         row(f"`{statement}`", f"{ours:.3g} s", f"{ratio:.2f}", verdict(ratio, target))
 
-    header("Ten times the size", "Ours", "Growth")
+    header("Ten times the size", "Ours", "Growth", "PARI/GP")
     for work in WORKS:
-        size = 10 * work.size
-        large = timed(work.ours, work.make(size), lambda _: 0, options.growth_limit)
+        size, limit = 10 * work.size, options.growth_limit
+        title, data = work.title.format(size), work.make(size)
+        large, pari = timed(work.ours, data, work.digest, limit), timed_in_pari(work, data, limit)
+        if large and pari and large[1] != pari[1]:
+            sys.exit(f"{title}: our answer differs from PARI's")
         growth = "" if large is None else f"× {large[0] / usual[work]:.0f}"
-        row(work.title.format(size), seconds(large, options.growth_limit), growth)
+        row(title, seconds(large, limit), growth, seconds(pari, limit))
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ import sympy as sp
 from flint import fmpq, fmpz
 
 from symbolic_pcnn.algebra.filter import Filter
-from symbolic_pcnn.algebra.normal_forms import Rows, hermite_rows, smith_diagonal
+from symbolic_pcnn.algebra.normal_forms import NormalForms, Rows
 from symbolic_pcnn.algebra.value import Value, latex, read_numbers, text, to_result
 from symbolic_pcnn.errors import InputError, LimitError
 from symbolic_pcnn.exact import excerpt, whole_number
@@ -78,17 +78,18 @@ class Lattice(Value):
     @property
     def rank(self) -> int:
         """The number of vectors in a basis."""
-        return len(self._hermite)
+        return self._forms.rank
 
     @cached_property
     def basis(self) -> tuple[tuple[sp.Integer, ...], ...]:
         """The non-zero rows of the Hermite normal form, which depend only on the subgroup."""
-        return tuple(tuple(map(to_result, row)) for row in self._hermite)
+        zero = sp.S.Zero  # Most entries are, and a conversion takes longer than finding them.
+        return tuple(tuple(to_result(x) if x else zero for x in row) for row in self._hermite)
 
     @cached_property
     def invariant_factors(self) -> tuple[sp.Integer, ...]:
         """n₁ | n₂ | … | n_rank, with Zᵈ/L ≅ Z/n₁ × … × Z/n_rank × Z^(d − rank)."""
-        return tuple(map(to_result, smith_diagonal(self._hermite)))
+        return tuple(map(to_result, self._forms.smith))
 
     def __contains__(self, vector: Any) -> bool:
         return self.order(vector) == 1
@@ -114,7 +115,7 @@ class Lattice(Value):
         # The pairs (a + b, a) that start with 0 end with a = −b, which lies in both.
         d = self.dimension
         pairs = [[*a, *a] for a in self._hermite] + [[*b, *[0] * d] for b in other._hermite]
-        return Lattice([row[d:] for row in hermite_rows(pairs) if not any(row[:d])], d)
+        return Lattice([row[d:] for row in NormalForms(pairs).hermite if not any(row[:d])], d)
 
     def __le__(self, other: Lattice) -> bool:
         """Inclusion; `<` is proper inclusion.
@@ -182,8 +183,12 @@ class Lattice(Value):
         return isinstance(other, Lattice)
 
     @cached_property
+    def _forms(self) -> NormalForms:
+        return NormalForms(self._generators)
+
+    @property
     def _hermite(self) -> Rows:
-        return hermite_rows(self._generators)
+        return self._forms.hermite
 
     @cached_property
     def _sparse(self) -> list[tuple[int, list[tuple[int, fmpz]]]]:

@@ -1,4 +1,5 @@
 import random
+from collections import Counter
 from itertools import combinations
 from math import gcd, prod
 
@@ -87,6 +88,74 @@ def test_a_large_quotient_that_is_far_from_cyclic():
             rows[i] = [x + y for x, y in zip(rows[i], rows[j], strict=True)]
         rows = [list(column) for column in zip(*rows, strict=True)]
     assert list(Lattice(rows).invariant_factors) == chain
+
+
+# Primes past a word, whose product no one is asked to factor.
+P, Q = 2**89 - 1, 2**107 - 1
+SCALES = {
+    "small primes": [1, 2, 6, 12, 60],
+    "high powers": [1, 2**17, 2**90, 3**50],
+    "primes near a word": [1, 1031**2, 2**64 - 59, 2**64 + 13],
+    "a large composite": [1, P * Q],
+    "a composite that splits": [1, P, Q, P * Q, 6 * P**3 * Q],
+}
+
+
+def unimodular(n, generator):
+    lower = [[generator.randint(-2, 2) if j < i else i == j for j in range(n)] for i in range(n)]
+    return fmpz_mat(lower) * fmpz_mat(lower).transpose()
+
+
+@pytest.mark.parametrize("scales", SCALES.values(), ids=SCALES)
+@pytest.mark.parametrize("shape", [(6, 6, 6), (7, 6, 6), (12, 6, 6), (6, 9, 6), (9, 7, 5)], ids=str)
+def test_a_planted_chain_is_found(shape, scales):
+    m, n, rank = shape
+    for seed in range(8):
+        generator = random.Random(seed)
+        ones = seed % rank  # From far from cyclic, to cyclic.
+        steps = [1] * ones + generator.choices(scales, k=rank - ones)
+        chain = [prod(steps[: i + 1]) for i in range(rank)]
+        middle = [[chain[i] if i == j < rank else 0 for j in range(n)] for i in range(m)]
+        matrix = unimodular(m, generator) * fmpz_mat(middle) * unimodular(n, generator)
+        lattice = Lattice(matrix.tolist())
+        assert (lattice.rank, list(lattice.invariant_factors)) == (rank, chain)
+        assert list(lattice.basis) == hermite(matrix.tolist())
+
+
+@pytest.mark.parametrize(
+    ("rows", "factors"),
+    [
+        ([[P, 0], [0, Q]], (1, P * Q)),
+        ([[P * Q, 0], [0, 1]], (1, P * Q)),
+        ([[P, 1], [0, P]], (1, P**2)),
+        ([[P, Q], [Q, P], [0, P * Q]], (1, 1)),
+        ([[2, 1], [0, 2**5000]], (1, 2**5001)),
+        ([[P * Q, 0], [0, P * Q], [P, Q], [P * Q, 0], [0, P * Q]], (1, P * Q)),
+        ([[2**61 - 1, 0], [0, 1]], (1, 2**61 - 1)),  # The rank is first tried modulo this prime.
+    ],
+    ids=range(7),
+)
+def test_pivots_with_no_inverse(rows, factors):
+    assert Lattice(rows).invariant_factors == factors
+    assert list(Lattice(rows).basis) == hermite(rows)
+
+
+# How often `matsnf` in PARI/GP 2.15 gives each factor, by its last nine digits.
+@pytest.mark.parametrize(
+    ("height", "scale", "counts"),
+    [
+        (200, lambda i, j: 1, {1: 100}),
+        (200, lambda i, j: 1 + j % 3, {1: 67, 6: 33}),
+        (200, lambda i, j: 1 + i % 3, {1: 100}),
+        (100, lambda i, j: 1 + j % 3, {1: 67, 6: 31, 12: 1, 767738936: 1}),
+        (101, lambda i, j: (1 + i % 2) * (1 + j % 4), {1: 50, 2: 1, 4: 24, 24: 24, 48: 1}),
+        (60, lambda i, j: 1 + i % 5, {1: 36, 2: 12, 60: 12}),
+    ],
+)
+def test_a_hundred_dimensions_agree_with_pari(height, scale, counts):
+    generator = random.Random(0)
+    rows = [[generator.randint(-9, 9) * scale(i, j) for j in range(100)] for i in range(height)]
+    assert Counter(n % 10**9 for n in Lattice(rows).invariant_factors) == counts
 
 
 def test_the_zero_lattice():
