@@ -53,6 +53,11 @@ class Defined(sp.Function):
             self._refuse(old, "`subs`")
         return super()._eval_subs(old, new)
 
+    def coeff(self, x: Any, *args: Any, **options: Any) -> sp.Expr:
+        if isinstance(x, sp.Basic) and not x.has(self) and x.free_symbols & self.free_symbols:
+            self._refuse(x, "`coeff`")
+        return super().coeff(x, *args, **options)
+
     def _eval_evalf(self, prec: int) -> None:
         """SymPy would look the name up in mpmath."""
 

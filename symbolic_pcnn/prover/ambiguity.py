@@ -22,9 +22,17 @@ def refuse_ambiguous(formulas: Sequence[sp.Basic]) -> None:
             # A list of formulas may reuse a name, since each is printed with its own value.
             names = [part for part in _nodes([node]) if isinstance(part, Defined)]
             _refuse_namesakes([*variables([node]), *names] if names else [])
+        if isinstance(node, sp.Mod) and any(map(_is_power_of_remainder, _nodes(node.args[:1]))):
+            raise UndecidedError(  # SymPy makes (2 * (n % 3)) % 5 into (2 * (n % 3)**2) % 5.
+                f"{node} may be SymPy's wrong rewriting of another remainder; write mod(a, b)"
+            )
         for bound, body in _scopes(node):
             _refuse_namesakes([*bound, *variables([body])])
             _refuse_hidden(bound, body)
+
+
+def _is_power_of_remainder(node: sp.Basic) -> bool:
+    return isinstance(node, sp.Pow) and isinstance(node.base, sp.Mod)
 
 
 def _scopes(node: sp.Basic) -> Iterator[tuple[Sequence[sp.Symbol], sp.Basic]]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import sympy as sp
 from sympy.logic.boolalg import Boolean
@@ -10,21 +11,38 @@ from sympy.logic.boolalg import Boolean
 from symbolic_pcnn.errors import ProofError, UndecidedError
 from symbolic_pcnn.prover import explaining
 from symbolic_pcnn.prover.ambiguity import refuse_ambiguous
+from symbolic_pcnn.prover.arguments import as_paragraphs
 from symbolic_pcnn.prover.border import Reader
 from symbolic_pcnn.prover.kernel import decision
-from symbolic_pcnn.prover.steps import Induction, Lemma
-from symbolic_pcnn.prover.words import Status
+from symbolic_pcnn.prover.steps import Induction, Lemma, Step
+from symbolic_pcnn.prover.words import Kind, Status
+
+SOLVER_SECONDS = 10
 
 
 class Attempt:
     """The work done for one step. It passes until something that it is asked does not."""
 
-    def __init__(self, seconds: float) -> None:
+    def __init__(self, seconds: float = SOLVER_SECONDS) -> None:
         self.work = decision.Work(seconds)
         self.status, self.detail = Status.PASSED, ""
 
     def give_up(self, reason: str, status: Status = Status.UNDECIDED) -> None:
         self.status, self.detail = status, "".join(f"in {s}: " for s in self.work.stages) + reason
+
+    def step(self, kind: Kind, text: str, **contents: Any) -> Step:
+        detail = self.detail
+        if self.work.may_be_vacuous and not detail:
+            detail = "the solver did not find values that meet the hypotheses"
+        return Step(
+            kind,
+            as_paragraphs(text),
+            self.status,
+            detail=detail,
+            method=", ".join(sorted(self.work.methods)),
+            queries=tuple(self.work.queries),
+            **contents,
+        )
 
     def require(
         self,

@@ -12,7 +12,7 @@ from sympy.core.function import AppliedUndef
 
 from symbolic_pcnn.errors import ProofError, UndecidedError
 from symbolic_pcnn.prover.abbreviations import Defined
-from symbolic_pcnn.prover.formulas import Exists, ForAll, mod, relu
+from symbolic_pcnn.prover.formulas import Exists, ForAll, mod, relu, stated_signs
 from symbolic_pcnn.prover.kernel import arrays, terms
 from symbolic_pcnn.prover.kernel import vocabulary as words
 from symbolic_pcnn.prover.kernel.arrays import Array, Value, scalar
@@ -114,8 +114,11 @@ class Reader:
         if isinstance(node, sp.Symbol):
             is_top = self is self._top
             return terms.variable(node.name, _sort(node)) if is_top else self._top.term(node)
-        if isinstance(node, sp.Indexed | AppliedUndef):
-            return make("call", self._head(node), *map(self.term, _arguments(node)))
+        if isinstance(node, sp.Indexed):
+            indices = (terms.narrowed(self.term(index), Sort.INTEGER) for index in node.indices)
+            return make("call", self._head(node), *indices)
+        if isinstance(node, AppliedUndef):
+            return make("call", self._head(node), *map(self.term, node.args))
         if isinstance(node, Defined):
             return self._unfolded(node)
         if kind in _OF_ANY_VALUES:
@@ -179,6 +182,8 @@ class Reader:
             raise UndecidedError("a sum must run over one variable, between two integers")
         [bound], inner = self._binding([index], Sort.INTEGER)
         inside = inner._sum(summand, limits[:-1])
+        if signs := stated_signs(index):  # SymPy has simplified the summand with them.
+            inside = make("provided", inside, make("and", *map(inner.term, signs)))
         return words.finite_sum(bound, self.term(first), self.term(last), inside)
 
     def _derivative(self, node: sp.Derivative) -> Term:

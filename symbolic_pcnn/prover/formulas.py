@@ -5,7 +5,7 @@ SymPy's own `Eq(4, 4)` turns into `True` at once, which leaves nothing to check 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, partial
 from typing import Any
 
@@ -91,6 +91,25 @@ class Quantifier(connectives.Compound):
     def free_symbols(self) -> set[sp.Basic]:
         return self.body.free_symbols - set(self.variables)
 
+    def _eval_subs(self, old: Any, new: Any) -> Quantifier | None:
+        return None if self._reaching_inside({old: new}) else self
+
+    def _xreplace(self, rule: Mapping[Any, Any]) -> tuple[sp.Basic, bool]:
+        return super()._xreplace(rule if self in rule else self._reaching_inside(rule))
+
+    def _reaching_inside(self, rule: Mapping[Any, Any]) -> dict[Any, Any]:
+        """The replacements but those of bound variables. SymPy's own would capture a variable."""
+        inside = {old: new for old, new in rule.items() if old not in self.variables}
+        for old, new in inside.items():
+            brought = _free_symbols(new) - _free_symbols(old)
+            for bound in self.variables:
+                if bound in brought and self.body.has(old):
+                    raise ProofError(
+                        f"putting {new} for {old} would capture the quantified {bound}. "
+                        "Give that another name, or choose values with by=[lemma.at(...)]"
+                    )
+        return inside
+
     def _pretty(self, printer: Any) -> prettyForm:
         names = [sp.pretty(v, use_unicode=True) + _domain(v, "∈ℤ", "∈ℝ") for v in self.variables]
         prefix = f"{self.sign}{', '.join(names)} "
@@ -112,6 +131,10 @@ class Exists(Quantifier):
     """`Exists(y, formula)` or `Exists([x, y], formula)`."""
 
     sign, latex_sign = "∃", r"\exists"
+
+
+def _free_symbols(value: Any) -> set[sp.Basic]:
+    return value.free_symbols if isinstance(value, sp.Basic) else set()
 
 
 def _relation(kind: type, left: Any, right: Any) -> Boolean:

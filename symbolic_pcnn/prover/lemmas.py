@@ -1,4 +1,4 @@
-"""Reads the arguments `by=` and `induction=`. The kernel checks all that is chosen here."""
+"""Reads the arguments `by=` and `induction=`."""
 
 from __future__ import annotations
 
@@ -12,11 +12,50 @@ from sympy.logic.boolalg import Boolean
 
 from symbolic_pcnn.errors import ProofError
 from symbolic_pcnn.exact import excerpt
+from symbolic_pcnn.prover.attempt import Attempt
+from symbolic_pcnn.prover.drafts import Draft
 from symbolic_pcnn.prover.formulas import as_term, variables
-from symbolic_pcnn.prover.steps import Induction
+from symbolic_pcnn.prover.steps import Choice, Induction, Lemma, Step
+from symbolic_pcnn.prover.words import Kind, Status
 
 
-def chosen_values(
+def as_choices(by: Any) -> list[Choice]:
+    entries = by if isinstance(by, list | tuple) and not isinstance(by, Choice) else [by]
+    return [entry if isinstance(entry, Choice) else Choice(entry, {}) for entry in entries]
+
+
+def lemma_from(
+    source: Step | Draft, choices: Mapping[Any, Any], claim: Draft, attempt: Attempt
+) -> Lemma:
+    """Only what the kernel has already shown becomes a fact, so no proof is circular."""
+    if isinstance(source, Step):
+        name, given, shows = _name_of(source, claim), source.given, source.shows
+        is_shown = source.status is Status.PASSED
+    else:
+        if not source.formula:
+            raise ProofError(
+                f"{source.id} has no formula to give the solver; rest on it with use()"
+            )
+        claim.uses.append((source.id, source))
+        name, given, shows, is_shown = source.id, source.given, source.formula, source.is_shown
+    if not is_shown:
+        attempt.give_up(f"it rests on {name}, which has not been shown")
+    values = _chosen_values(choices, [*given, *shows])
+    return Lemma(name, isinstance(source, Draft), given, shows, values)
+
+
+def _name_of(step: Step, claim: Draft) -> str:
+    if step.kind is not Kind.GENERAL:
+        raise ProofError(f"by= takes the steps of show() and prove(), not a {step.kind} step")
+    for number, own in enumerate(claim.steps, 1):
+        if own is step:
+            return f"step {number}"
+    if step.by:  # This claim could not inherit the weakness of that step's lemmas.
+        raise ProofError("this step belongs to another claim; give by= that claim instead")
+    return f"the step “{step.text}”"
+
+
+def _chosen_values(
     choices: Mapping[Any, Any], formulas: Sequence[Boolean]
 ) -> tuple[tuple[sp.Basic, sp.Basic], ...]:
     """Each unknown of a lemma with its value. A function's value is an equation, as w[j] = j."""

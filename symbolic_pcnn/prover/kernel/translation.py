@@ -71,8 +71,6 @@ class Translation:
         if op == "call":
             head, *arguments = args
             domain = INTEGER if head.data.is_sequence else REAL
-            if domain is INTEGER and any(arg.sort is not INTEGER for arg in arguments):
-                raise UndecidedError(f"the sequence {head.data.name} needs an integer index")
             return self._apply(head, head.data.name, [(a, domain) for a in arguments], term.sort)
         if op == "forall":
             variables, body = opened(args[0])
