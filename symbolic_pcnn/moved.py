@@ -33,7 +33,7 @@ MOVED: dict[str, dict[str, str]] = {
     },
     "prover.run": {"Run": "prover.scripts.run.Run"},
     "prover.second_solver": {"SecondOpinion": "prover.scripts.second_solver.SecondOpinion"},
-    "prover.solver": {"Query": "prover.kernel.solver.Query"},
+    "prover.solver": {"Query": "prover.budget.Query"},
 }
 
 

@@ -13,6 +13,8 @@ from symbolic_pcnn.prover import explaining
 from symbolic_pcnn.prover.ambiguity import refuse_ambiguous
 from symbolic_pcnn.prover.arguments import as_paragraphs
 from symbolic_pcnn.prover.border import Reader
+from symbolic_pcnn.prover.budget import Budget
+from symbolic_pcnn.prover.examples import ContradictionError, Example, are_met, example_of
 from symbolic_pcnn.prover.kernel import decision
 from symbolic_pcnn.prover.steps import Induction, Lemma, Step
 from symbolic_pcnn.prover.words import Kind, Status
@@ -24,15 +26,16 @@ class Attempt:
     """The work done for one step. It passes until something that it is asked does not."""
 
     def __init__(self, seconds: float = SOLVER_SECONDS) -> None:
-        self.work = decision.Work(seconds)
+        self.work = Budget(seconds)
+        self._may_be_vacuous = False
         self.status, self.detail = Status.PASSED, ""
 
     def give_up(self, reason: str, status: Status = Status.UNDECIDED) -> None:
-        self.status, self.detail = status, "".join(f"in {s}: " for s in self.work.stages) + reason
+        self.status, self.detail = status, reason
 
     def step(self, kind: Kind, text: str, **contents: Any) -> Step:
         detail = self.detail
-        if self.work.may_be_vacuous and not detail:
+        if self._may_be_vacuous and not detail:
             detail = "the solver did not find values that meet the hypotheses"
         return Step(
             kind,
@@ -57,24 +60,38 @@ class Attempt:
         if self.status is not Status.PASSED:
             return
         try:
-            read = Reader()
-            sequent = read.sequent(given, goals).at(read.values((witness or {}).items()))
-            lemmas = [read.sequent(x.given, x.shows).at(read.values(x.values)) for x in by]
-            refuse_ambiguous([*given, *goals])
-            if induction is None:
-                decision.prove(self.work, sequent, lemmas, is_witness=witness is not None)
-            else:
-                n, start = map(read.term, induction)
-                decision.prove_by_induction(self.work, sequent, lemmas, n, start)
-        except decision.CounterexampleError as error:
-            status = Status.FAILED if error.is_confirmed else Status.UNDECIDED
-            self.give_up(explaining.failure(error), status)
+            try:
+                self._prove(goals, given, by, induction, witness)
+            except decision.NotShownError as error:
+                example = example_of(error.denial) if error.denial else Example({}, True)
+                reason = self.work.place_of(error) + explaining.failure(example, error.needed)
+                self.give_up(reason, Status.FAILED if example.is_confirmed else Status.UNDECIDED)
         except UndecidedError as doubt:
-            self.give_up(str(doubt))
+            self.give_up(f"{self.work.place_of(doubt)}{doubt}")
         except RecursionError:
             self.give_up("the formula is nested too deeply; split the step")
-        except decision.ContradictionError:
+        except ContradictionError:
             raise ProofError(
                 "the hypotheses contradict each other, so anything would follow from them. "
                 f"Change or drop one of: {', '.join(map(str, given))}"
             ) from None
+
+    def _prove(
+        self,
+        goals: Sequence[Boolean],
+        given: Sequence[Boolean],
+        by: Sequence[Lemma],
+        induction: Induction | None,
+        witness: Mapping[sp.Symbol, sp.Basic] | None,
+    ) -> None:
+        read = Reader()
+        sequent = read.sequent(given, goals).at(read.values((witness or {}).items()))
+        lemmas = [read.sequent(x.given, x.shows).at(read.values(x.values)) for x in by]
+        refuse_ambiguous([*given, *goals])
+        proof = decision.Proof(self.work, sequent)
+        if not are_met(self.work, proof.context.assumed, is_essential=witness is not None):
+            self._may_be_vacuous = True
+        if induction is None:
+            proof.directly(lemmas)
+        else:
+            proof.by_induction(lemmas, *map(read.term, induction))

@@ -132,10 +132,7 @@ class Reader:
             bound, inner = self._binding(node.variables)
             return (words.for_all if kind is ForAll else words.exists)(bound, inner.term(node.body))
         if kind is sp.Piecewise:
-            parts = [self.term(part) for value, case in node.args for part in (case, value)]
-            if parts[-2] is words.TRUE:
-                return make("cases", *parts[:-2], parts[-1])
-            return make("cases", *parts, words.UNDEFINED)
+            return self._piecewise(node.args)
         if kind is sp.Sum:
             return self._sum(node.function, node.limits)
         if kind is sp.Derivative:
@@ -173,6 +170,16 @@ class Reader:
             self._lambdas[type(call)] = arrays.each(body, partial(terms.bind, parameters))
         arguments = [*map(self.term, call.arguments)]
         return arrays.each(self._lambdas[type(call)], lambda f: terms.applied(f, arguments))
+
+    def _piecewise(self, pieces: Sequence[sp.Tuple]) -> Term:
+        """Halved, so that a long table is no deep term. The first case that holds decides."""
+        if len(pieces) == 1:
+            value, case = map(self.term, pieces[0])
+            return value if case is words.TRUE else make("if", case, value, words.UNDEFINED)
+        first, rest = pieces[: len(pieces) // 2], pieces[len(pieces) // 2 :]
+        is_first = make("or", *(self.term(case) for _, case in first))
+        within_first = self._piecewise([*first[:-1], (first[-1][0], sp.true)])
+        return make("if", is_first, within_first, self._piecewise(rest))
 
     def _sum(self, summand: sp.Expr, limits: Sequence[sp.Tuple]) -> Term:
         if not limits:

@@ -8,7 +8,7 @@ from functools import cache
 import sympy as sp
 
 from symbolic_pcnn.prover import formulas
-from symbolic_pcnn.prover.kernel.decision import CounterexampleError
+from symbolic_pcnn.prover.examples import Example
 from symbolic_pcnn.prover.kernel.terms import Term, opened
 
 _MOST_VALUES = 30
@@ -17,7 +17,6 @@ _OPERATIONS: dict[str, Callable[..., sp.Basic]] = {
     "mul": sp.Mul,
     "power": sp.Pow,
     "conjugate": sp.conjugate,
-    "modulus": sp.Abs,
     "provided": lambda value, _: value,
     "=": formulas.Eq,
     "<": lambda x, y: formulas.Gt(y, x),
@@ -29,18 +28,18 @@ _OPERATIONS: dict[str, Callable[..., sp.Basic]] = {
 }
 
 
-def failure(error: CounterexampleError) -> str:
-    """Such as `false at x = 3`."""
-    values = sorted(f"{_shown(key)} = {_shown(value)}" for key, value in error.values.items())
+def failure(example: Example, needed: Term | None) -> str:
+    """Such as `false at x = 3`. `needed` is the condition for a formula to be defined."""
+    values = sorted(f"{_shown(key)} = {_shown(value)}" for key, value in example.values.items())
     place = ", ".join(values if len(values) <= _MOST_VALUES else [*values[:_MOST_VALUES], "…"])
-    if not error.is_confirmed:
+    if not example.is_confirmed:
         doubt = "the solver finds this false, but exact evaluation cannot confirm it"
         text = f"{doubt} ({place})" if place else doubt
-        return text if error.needed is None else f"undefined unless {_shown(error.needed)}: {text}"
+        return text if needed is None else f"undefined unless {_shown(needed)}: {text}"
     text = f"false at {place}" if place else "false by exact arithmetic"
-    if error.needed is None:
+    if needed is None:
         return text
-    return f"undefined unless {_shown(error.needed)}, which is {text}"
+    return f"undefined unless {_shown(needed)}, which is {text}"
 
 
 def _shown(root: Term) -> sp.Basic:
@@ -63,10 +62,9 @@ def _shown(root: Term) -> sp.Basic:
             if op == "forall":
                 return formulas.ForAll(symbols, visit(body))
             return sp.Sum(visit(body), (*symbols, *map(visit, args[:2])))
-        if op == "cases":
-            parts = [*map(visit, args)]
-            pairs = [*zip(parts[1::2], parts[:-1:2], strict=True), (parts[-1], sp.true)]
-            return sp.Function("Piecewise")(*(sp.Tuple(*pair) for pair in pairs))
+        if op == "if":
+            case, value, otherwise = map(visit, args)
+            return sp.Function("Piecewise")(sp.Tuple(value, case), sp.Tuple(otherwise, sp.true))
         if op in _OPERATIONS:
             return _OPERATIONS[op](*map(visit, args))
         return sp.Function(op)(*map(visit, args)) if args else _constant(term)

@@ -63,11 +63,12 @@ def _statements_up_to(line: int, body: Sequence[ast.stmt]) -> Iterator[ast.stmt]
 def _parts(
     node: ast.AST, values: Mapping[str, Any], earlier: list[ast.stmt], followed: set[ast.stmt]
 ) -> Iterator[tuple[ast.AST, Mapping[str, Any]]]:
-    """Each part of an expression, with the values of the names there, as far as they are known."""
+    """Each operation in an expression, with what is known of the names' values there."""
     if isinstance(node, _SCOPES):
         own = dict.fromkeys(_names_bound_in(node))
         values = ChainMap(own, values)  # type: ignore[arg-type]
-    yield node, values
+    if isinstance(node, ast.BoolOp | ast.BinOp | ast.Compare | ast.Call):
+        yield node, values
     is_read = isinstance(getattr(node, "ctx", None), ast.Load)
     if is_read and isinstance(node, ast.Name) and values.get(node.id) is not None:
         for place in reversed(range(len(earlier))):
@@ -82,12 +83,11 @@ def _parts(
             yield from _parts(part, values, earlier, followed)
 
 
-def _names_bound_in(scope: ast.AST) -> Iterator[str]:
-    for node in ast.walk(scope):
-        if isinstance(node, ast.arg):
-            yield node.arg
-        elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
-            yield node.id
+@lru_cache(maxsize=4096)
+def _names_bound_in(scope: ast.AST) -> frozenset[str]:
+    nodes = [*ast.walk(scope)]
+    stored = (n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store))
+    return frozenset([*stored, *(node.arg for node in nodes if isinstance(node, ast.arg))])
 
 
 def _assigns(statement: ast.stmt, name: str) -> bool:

@@ -10,7 +10,7 @@ import sympy as sp
 from sympy.logic.boolalg import Boolean
 
 from symbolic_pcnn.prover import notebook
-from symbolic_pcnn.prover.kernel.solver import Query
+from symbolic_pcnn.prover.budget import Query
 from symbolic_pcnn.prover.states import States
 from symbolic_pcnn.prover.words import Kind, NoTruthValue, Status
 

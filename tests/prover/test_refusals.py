@@ -117,6 +117,7 @@ def test_sympy_cannot_pass_by_a_variable_that_a_name_hides(through):
         (Gt(named("x", 1) + x**2, 0), "called x"),
         (Eq(sp.MatrixSymbol("M", 2, 2), sp.MatrixSymbol("M", 2, 2)), "cannot work with"),
         (Eq(sp.Derivative(abs(x), x), sp.sign(x)), "differentiates only"),
+        (Eq(sp.Derivative(sp.Piecewise((x, x >= 0)), x), 1), "differentiates only"),
     ],
     ids=str,
 )
@@ -178,6 +179,12 @@ def test_a_term_has_its_value_and_no_other(kind):
     term, right, wrong, given = TRUE_AND_FALSE[kind]
     assert step(Eq(term, right), given).status == "passed"
     assert step(Eq(term, wrong), given).status != "passed"
+
+
+def test_the_first_case_that_holds_decides_in_a_long_table():
+    stairs = define("stairs", x, sp.Piecewise(*((j, x <= j) for j in range(37))))
+    assert step([Eq(stairs(j - TINY), j) for j in range(37)]).status == "passed"
+    assert "undefined unless" in step(Ge(stairs(37), 0)).detail
 
 
 def test_a_cube_root_of_a_cubics_root_has_degree_nine():

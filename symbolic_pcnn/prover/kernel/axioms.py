@@ -35,7 +35,7 @@ def facts_about(term: Term) -> list[Term]:
         [index], body = opened(summand)
         shorter = make("sum", first, _before(last), summand)
         peeled = make("add", shorter, substitute(body, {index: last}))
-        return [make("=", term, make("cases", less(last, first), ZERO, peeled))]
+        return [make("=", term, make("if", less(last, first), ZERO, peeled))]
     if op == "=":
         return [make("implies", _coefficients_vanish(minus(*args)), term)]
     if bounds := ends(ball(term, FIRST_BITS).real):

@@ -82,7 +82,6 @@ _OPERATIONS: dict[str, Any] = {
     "log": acb.log,
     "conjugate": acb.conjugate,
     "re": lambda z: z,  # Its sort is real, and so the imaginary part is dropped.
-    "modulus": lambda z: acb(abs(z)),
 }
 
 

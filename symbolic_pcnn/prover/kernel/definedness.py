@@ -29,8 +29,11 @@ def side_conditions(root: Term) -> tuple[Term, ...]:
             yield from (*needs(args[1]), args[1], *needs(args[0]))
         elif op == "implies":
             yield from (*needs(args[0]), *needs_if(args[0], args[1]))
-        elif op == "cases":
-            yield from by_cases(args)
+        elif op == "if":
+            yield from needs(args[0])
+            for guard, value in zip((args[0], make("not", args[0])), args[1:], strict=True):
+                if set(needs(value)) - set(needs(args[0])):  # In max, the case holds the values.
+                    yield from needs_if(guard, value)
         elif op == "forall":
             variables, body = opened(args[0])
             yield from (for_all(variables, condition) for condition in needs(body))
@@ -42,17 +45,5 @@ def side_conditions(root: Term) -> tuple[Term, ...]:
         else:
             for arg in args:
                 yield from needs(arg)
-
-    def by_cases(args: tuple[Term, ...]) -> Iterator[Term]:
-        passed_over: list[Term] = []
-        settled: set[Term] = set()
-        for case, value in zip(args[:-1:2], args[1::2], strict=True):
-            settled.update(needs(case))
-            yield from needs(case)
-            if not settled.issuperset(needs(value)):  # In max and |·| the case holds the values.
-                yield from needs_if(make("and", *passed_over, case), value)
-            passed_over.append(make("not", case))
-        if not settled.issuperset(needs(args[-1])):
-            yield from needs_if(make("and", *passed_over), args[-1])
 
     return needs(root)

@@ -30,18 +30,13 @@ _PRECISIONS = (FIRST_BITS, 4096, 2**16)
 class Evaluator:
     """Gives a term that equals the given one wherever that is defined and the hypotheses hold.
 
-    `holds` tells whether a formula follows from the hypotheses. `entry` may give a value to an
-    unknown function at rational arguments.
+    `holds` tells whether a formula follows from the hypotheses.
     """
 
-    def __init__(
-        self,
-        holds: Callable[[Term], bool] = lambda _: False,
-        entry: Callable[[Term], Term] = lambda call: call,
-        most_summands: int = 10_000,
-    ) -> None:
+    most_summands = 10_000
+
+    def __init__(self, holds: Callable[[Term], bool] = lambda _: False) -> None:
         self._algebra = Algebra(lambda proviso: self(proviso) is TRUE or holds(proviso))
-        self._entry, self._most_summands = entry, most_summands
         self._known: dict[Term, Term] = {}
 
     def __call__(self, term: Term) -> Term:
@@ -50,8 +45,8 @@ class Evaluator:
         if term not in self._known:
             if term.op == "provided":
                 value = self(term.args[0])
-            elif term.op == "cases":
-                value = self._cases(term.args)
+            elif term.op == "if" and (case := self(term.args[0])) in (TRUE, FALSE):
+                value = self(term.args[1 if case is TRUE else 2])
             elif term.op == "lambda":
                 variables, body = opened(term)
                 value = bind(variables, self(body))
@@ -62,17 +57,6 @@ class Evaluator:
             self._known[term] = value
         return self._known[term]
 
-    def _cases(self, args: tuple[Term, ...]) -> Term:
-        live: list[Term] = []
-        otherwise = args[-1]
-        for case, value in zip(args[:-1:2], args[1::2], strict=True):
-            if self(case) is TRUE:
-                otherwise = value
-                break
-            if self(case) is not FALSE:
-                live += [self(case), self(value)]
-        return make("cases", *live, self(otherwise)) if live else self(otherwise)
-
     def _step(self, term: Term) -> Term | None:
         """One rule, for a term whose arguments have been evaluated."""
         op, args = term.op, term.args
@@ -82,8 +66,6 @@ class Evaluator:
             return self._relation(op, *args)
         if op in ("add", "mul"):
             return _folded(op, args)
-        if op == "call":
-            return self._entry(term) if all(arg.op == "number" for arg in args[1:]) else None
         if op == "sum":
             return self._sum(*args)
         if op == "floor":
@@ -93,7 +75,7 @@ class Evaluator:
             return whole and self(minus(args[0], make("mul", args[1], whole)))
         if op == "power" and args[1].op == "number" and args[1].sort is INTEGER:
             return _whole_power(args[0], int(args[1].data))
-        if op == "power" and term.free:
+        if op in ("call", "if") or (op == "power" and term.free):
             return None
         return self._analytic(term) if term.sort <= REAL else None
 
@@ -112,7 +94,7 @@ class Evaluator:
 
     def _sum(self, first: Term, last: Term, summand: Term) -> Term | None:
         span = self._algebra.normal(minus(last, first))
-        if span.op != "number" or span.data >= self._most_summands:
+        if span.op != "number" or span.data >= self.most_summands:
             return None
         indices = (self(make("add", first, number(n))) for n in range(int(span.data) + 1))
         return self(make("add", ZERO, *(applied(summand, [index]) for index in indices)))

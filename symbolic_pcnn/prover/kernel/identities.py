@@ -70,8 +70,6 @@ class Algebra:
             return self._conjugate(args[0])
         if op == "re":
             return _scaled(poly.total([self._of(args[0]), self._conjugate(args[0])]), HALF.data)
-        if op == "modulus":
-            return self._power(self._of(make("mul", args[0], make("conjugate", args[0]))), HALF)
         if args and op != "lambda":
             pairs = ((self.normal(arg), arg) for arg in args)
             return poly.single(

@@ -39,7 +39,6 @@ _RESULTS = {
     "log": (REAL, REAL),
     "conjugate": (INTEGER, COMPLEX),
     "re": (REAL, REAL),
-    "modulus": (REAL, REAL),
     "floor": (INTEGER, INTEGER),
     "mod": (INTEGER, REAL),
     "sum": (INTEGER, COMPLEX),  # The first index, the last index, and a lambda.
@@ -119,9 +118,9 @@ def make(op: str, *args: Term) -> Term:
         return _term(op, args, TRUTH)
     if op == "provided":  # A value, and the condition under which it is defined.
         return _term(op, args, args[0].sort)
-    if op == "cases":  # Condition, value, condition, value, …, and the value if none holds.
-        _expect(args[:-1:2], is_formula=True)
-        return _term(op, args, _widest([*args[1::2], args[-1]]))
+    if op == "if":  # A condition, the value if it holds, and the value if not.
+        _expect(args[:1], is_formula=True)
+        return _term(op, args, _widest(args[1:]))
     widest = _widest(args)
     if op == "call":
         return _term(op, args, args[0].sort)

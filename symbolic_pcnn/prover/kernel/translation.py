@@ -1,7 +1,7 @@
 """Evaluated formulas as SMT-LIB text.
 
 An operation that the solver does not know becomes an unknown function, with some true facts about
-it. So `unsat` is always right, but `sat` only if the translation `is_exact`.
+it. So `unsat` is always right, but `sat` need not be.
 """
 
 from __future__ import annotations
@@ -14,7 +14,7 @@ from functools import cache
 from flint import fmpz
 
 from symbolic_pcnn.errors import UndecidedError
-from symbolic_pcnn.prover.kernel.axioms import by_linearity, facts_about, is_root
+from symbolic_pcnn.prover.kernel.axioms import by_linearity, facts_about
 from symbolic_pcnn.prover.kernel.terms import (
     COMPLEX,
     INTEGER,
@@ -38,7 +38,6 @@ _SIGNS = {"add": "+", "mul": "*", "implies": "=>"}
 
 class Translation:
     def __init__(self, formulas: Sequence[Term]) -> None:
-        self.is_exact = True
         self.names: dict[object, str] = {}
         self._lines: list[str] = []
         self._texts: dict[Term, str] = {TRUE: "true", FALSE: "false"}
@@ -78,11 +77,8 @@ class Translation:
                 self._texts[bound] = f"b{len(self._bound)}"
                 self._bound.append(bound)
             return f"(forall ({self._typed(variables)}) {self._of(body)})"
-        if op == "cases":
-            text = self._of(args[-1], term.sort)
-            for case, value in reversed([*zip(args[:-1:2], args[1::2], strict=True)]):
-                text = f"(ite {self._of(case)} {self._of(value, term.sort)} {text})"
-            return text
+        if op == "if":
+            return _call("ite", [self._of(args[0]), *(self._of(a, term.sort) for a in args[1:])])
         if op == "=" and COMPLEX in (args[0].sort, args[1].sort):
             return self._opaque(term)
         if op in ("add", "mul", "and", "or", "not", "implies", "=", "<", "<="):
@@ -146,10 +142,8 @@ class Translation:
         return self._unknown(term, bind(variables, shape), arguments)
 
     def _unknown(self, term: Term, key: object, arguments: list[tuple[Term, Sort]]) -> str:
-        is_explained = term.free.isdisjoint(self._bound)
-        if is_explained:
+        if term.free.isdisjoint(self._bound):
             self._unexplained.append(term)
-        self.is_exact &= is_explained and is_root(term)
         return self._apply(key, term.op, arguments, term.sort)
 
     def _apply(

@@ -114,12 +114,12 @@ def im(x: Term) -> Term:
 
 def absolute(x: Term) -> Term:
     if x.sort is COMPLEX:
-        return make("modulus", x)
-    return make("cases", at_most(ZERO, x), x, negative(x))
+        return make("power", make("re", make("mul", x, make("conjugate", x))), HALF)
+    return make("if", at_most(ZERO, x), x, negative(x))
 
 
 def sign(x: Term) -> Term:
-    return make("cases", less(ZERO, x), ONE, less(x, ZERO), number(-1), ZERO)
+    return make("if", less(ZERO, x), ONE, make("if", less(x, ZERO), number(-1), ZERO))
 
 
 def maximum(*xs: Term) -> Term:
@@ -134,7 +134,7 @@ def _best(xs: Sequence[Term], wins: Callable[[Term, Term], Term]) -> Term:
     if len(xs) == 1:
         return real(xs[0])
     x, y = _best(xs[: len(xs) // 2], wins), _best(xs[len(xs) // 2 :], wins)
-    return make("cases", wins(x, y), x, y)
+    return make("if", wins(x, y), x, y)
 
 
 def floor(x: Term) -> Term:

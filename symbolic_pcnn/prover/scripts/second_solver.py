@@ -6,7 +6,7 @@ import multiprocessing
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
-from symbolic_pcnn.prover.kernel.solver import Query
+from symbolic_pcnn.prover.budget import Query
 from symbolic_pcnn.prover.verdicts import Result
 
 # cvc5's two methods for non-linear arithmetic decide different queries, so each gets a turn.
