@@ -17,7 +17,7 @@ from typing import Any
 import sympy as sp
 
 from symbolic_pcnn.errors import ProofError
-from symbolic_pcnn.prover.abbreviations import Defined
+from symbolic_pcnn.prover.abbreviations import Defined, named
 
 _JOINING = ast.BitAnd | ast.BitOr | ast.RShift
 _PYTHONS_OWN = ast.Is | ast.IsNot | ast.In | ast.NotIn
@@ -26,7 +26,14 @@ _SCOPES = ast.FunctionDef | ast.Lambda | ast.ListComp | ast.SetComp | ast.Genera
 
 
 def refuse_pitfalls(caller: FrameType, callee: str) -> None:
-    """Looks at the arguments of the call under way, and at what their names were assigned."""
+    """Looks at the call under way, and at the calls of the script's own functions around it."""
+    _refuse_in_call(caller, callee)
+    if caller.f_back and caller.f_back.f_globals is caller.f_globals:
+        refuse_pitfalls(caller.f_back, caller.f_code.co_name)
+
+
+def _refuse_in_call(caller: FrameType, callee: str) -> None:
+    """In its arguments, and in what their names were assigned."""
     file, line = caller.f_code.co_filename, caller.f_lineno
     linecache.checkcache(file)  # The script may have been mended since it last ran.
     body = _parsed("".join(linecache.getlines(file, caller.f_globals)))
@@ -111,14 +118,9 @@ def _remedy(node: ast.AST, values: Mapping[str, Any]) -> str | None:
             return "SymPy gets the remainder of a multiple of a remainder wrong. Write mod(a, b)"
     if isinstance(node, ast.Call) and _called(node) == "coeff" and node.args:
         sought = _mentioned(node.args[0], values)
-        symbols = sp.Tuple(*sought).free_symbols
-        for value in _mentioned(node.func, values):
-            for name in value.atoms(Defined):
-                if name not in sought and symbols & name.free_symbols:
-                    return (
-                        f"the name {type(name).__name__} hides its value from `coeff`. "
-                        "Take the coefficient before you name the value"
-                    )
+        hidden = sp.Tuple(*(v for v in _named_in(node.func, values) if v not in sought))
+        if hidden.free_symbols & sp.Tuple(*sought).free_symbols:
+            return "a name hides the variable from `coeff`. Take that before you name the value"
     return None
 
 
@@ -180,6 +182,16 @@ def _dividend(node: ast.AST) -> ast.expr | None:
 def _mentioned(node: ast.AST, values: Mapping[str, Any]) -> list[sp.Basic]:
     found = (values.get(part.id) for part in ast.walk(node) if isinstance(part, ast.Name))
     return [value for value in found if isinstance(value, sp.Basic)]
+
+
+def _named_in(node: ast.AST, values: Mapping[str, Any]) -> Iterator[sp.Basic]:
+    """The abbreviations that it holds, and what goes into those that it makes."""
+    for value in _mentioned(node, values):
+        yield from value.atoms(Defined)
+    for call in (part for part in ast.walk(node) if isinstance(part, ast.Call)):
+        callee = values.get(_called(call))
+        if callee is named or (isinstance(callee, type) and issubclass(callee, Defined)):
+            yield from _mentioned(ast.List(call.args), values)
 
 
 def _called(call: ast.Call) -> str:

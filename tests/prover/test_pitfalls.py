@@ -28,6 +28,7 @@ from symbolic_pcnn.prover import *
 x, y = reals("x y")
 n, w = integers("n"), sequences("w")
 true, triple, rest = Ge(x**2, 0), named("q", 3 * x), n % 3
+tripled = define("f", y, 3 * y)
 claim = Claim("outline", "In words")
 """
 
@@ -59,6 +60,8 @@ def step(formula, given=()):
         ("Eq(2 * (n % 3) % 3, 2 * mod(n, 3))", "Write mod"),
         ("Eq(sp.Mod(2 * rest, 3), 2 * mod(n, 3))", "Write mod"),
         ("Eq((2 * triple + 1).coeff(x), 0)", "before you name"),
+        ("Eq((named('q', 3 * x) + 1).coeff(x), 0)", "before you name"),
+        ("Eq((2 * tripled(x)).coeff(x), 0)", "before you name"),
     ],
 )
 def test_plain_python_cannot_drop_or_change_a_part(formula, remedy, tmp_path):
@@ -77,6 +80,7 @@ def test_plain_python_cannot_drop_or_change_a_part(formula, remedy, tmp_path):
         "claim.trace('A table.', [([1], 0)], [[1], [1]], given=HALF)",
         "first = HALF\nfirst = And(first, true)\nclaim.show('A step.', first)",
         "both = (x > 0) & (y > 0)\nclaim.show('A step.', both and true)",
+        "def settle(f):\n    claim.show('A step.', f)\nsettle(HALF)",
         "def goal():\n    return HALF\nclaim.show('A step.', goal())",
         "def main():\n  for _ in [1]:\n    f = HALF\n    claim.show('A step.', f)\nmain()",
     ],
