@@ -117,9 +117,9 @@ def _remedy(node: ast.AST, values: Mapping[str, Any]) -> str | None:
         if is_written or any(value.has(sp.Mod) for value in _mentioned(product, values)):
             return "SymPy gets the remainder of a multiple of a remainder wrong. Write mod(a, b)"
     if isinstance(node, ast.Call) and _called(node) == "coeff" and node.args:
-        sought = _mentioned(node.args[0], values)
-        hidden = sp.Tuple(*(v for v in _named_in(node.func, values) if v not in sought))
-        if hidden.free_symbols & sp.Tuple(*sought).free_symbols:
+        sought = sp.Tuple(*_mentioned(node.args[0], values))
+        hidden = sp.Tuple(*_named_in(node.func, values))
+        if not sought.has(Defined) and hidden.free_symbols & sought.free_symbols:
             return "a name hides the variable from `coeff`. Take that before you name the value"
     return None
 
