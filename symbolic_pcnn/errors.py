@@ -47,9 +47,3 @@ class ProofError(PcnnError):
 
 class CoqError(PcnnError):
     """Coq does not accept a file."""
-
-
-def quoted(value: object) -> str:
-    """The value's `repr`, short enough for a message."""
-    text = repr(value)
-    return text if len(text) <= 60 else f"{text[:40]}…{text[-15:]}"

@@ -9,7 +9,8 @@ from typing import Any
 
 from flint import arb, fmpq, fmpz
 
-from symbolic_pcnn.errors import InputError, LimitError, quoted
+from symbolic_pcnn.errors import InputError, LimitError
+from symbolic_pcnn.hints.wording import quoted
 from symbolic_pcnn.rationals import dyadic, read_rational
 
 

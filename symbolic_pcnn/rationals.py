@@ -6,7 +6,8 @@ import re
 
 from flint import arb, fmpq, fmpz
 
-from symbolic_pcnn.errors import LimitError, ParseError, quoted
+from symbolic_pcnn.errors import LimitError, ParseError
+from symbolic_pcnn.hints.wording import quoted
 
 MAX_DECIMAL_EXPONENT = 10_000
 MAX_NUMBER_LENGTH = 1_000_000

@@ -11,11 +11,11 @@ from symbolic_pcnn.enclosures.domain import (
     FINEST,
     MAX_DOMAIN_CELLS,
     parts_of,
-    place_text,
     precision_for,
     require_defined,
 )
 from symbolic_pcnn.errors import DomainError
+from symbolic_pcnn.hints.wording import place_text
 from symbolic_pcnn.precision import precision
 from symbolic_pcnn.terms.arithmetic import substitute
 from symbolic_pcnn.terms.term import Term, variable

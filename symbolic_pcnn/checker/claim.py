@@ -9,7 +9,8 @@ from flint import fmpq
 
 from symbolic_pcnn.checker.network import RationalNetwork
 from symbolic_pcnn.enclosures.cells import Sides
-from symbolic_pcnn.errors import InputError, quoted
+from symbolic_pcnn.errors import InputError
+from symbolic_pcnn.hints.wording import quoted
 from symbolic_pcnn.terms.formula import Formula, direction_names
 from symbolic_pcnn.terms.lowering import lower
 from symbolic_pcnn.terms.term import Term

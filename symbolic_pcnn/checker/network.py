@@ -13,7 +13,8 @@ from typing import Any, NamedTuple
 
 from flint import fmpq
 
-from symbolic_pcnn.errors import InputError, quoted
+from symbolic_pcnn.errors import InputError
+from symbolic_pcnn.hints.wording import quoted
 
 
 @dataclass(frozen=True, slots=True)

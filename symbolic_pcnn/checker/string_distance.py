@@ -9,7 +9,7 @@ any minimum. Cells that are not settled are halved, and keep only the planes tha
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import chain, combinations, product
+from itertools import product
 from operator import mul
 from typing import NamedTuple
 
@@ -22,12 +22,12 @@ from symbolic_pcnn.enclosures.convexity import planes_below
 from symbolic_pcnn.enclosures.envelopes import Envelopes, Plane
 from symbolic_pcnn.enclosures.intervals import INFINITY, End, Interval, round_up
 from symbolic_pcnn.enclosures.search import Progress, best_first
+from symbolic_pcnn.hints import guesses
 from symbolic_pcnn.terms.term import Term
 
 MAX_STRING_SPLITS = 300_000
 MAX_HALVINGS = 64  # Of each side.
 _SPLITS_TO_REFUTE = 2_000  # Spent on a better point once the proof cannot succeed.
-_PAIRED = 4  # Means are tried among this many of the lowest planes.
 
 
 class _Step(NamedTuple):
@@ -190,14 +190,9 @@ def _peak_of_minimum(planes: list[Plane], walls: list[Plane], radii: Sequence[ar
     best = min(plane.peak(radii) for plane in planes)
     if best <= 0:
         return best
-    peaks = (mean.peak(radii) for mean in _means(planes, walls))
-    return next((peak for peak in peaks if peak <= 0), best)
-
-
-def _means(planes: list[Plane], walls: list[Plane]) -> Iterator[Plane]:
-    """Weighted means of two that are level along some axis, as the best one is."""
-    lowest = sorted(planes, key=lambda plane: plane.value.mid())[:_PAIRED]
-    for a, b in chain(combinations(lowest, 2), product(lowest, walls[:_PAIRED])):
-        for p, q in zip(a.slope, b.slope, strict=True):
-            if p * q < 0 and 0 < (weight := (q / (q - p)).mid()) < 1:
-                yield a.times(weight).plus(b.times(1 - weight))
+    others = planes + walls
+    for i, j, weight in guesses.level_means(planes, walls):
+        mean = planes[i].times(weight).plus(others[j].times(1 - weight))
+        if 0 < weight < 1 and (peak := mean.peak(radii)) <= 0:
+            return peak
+    return best

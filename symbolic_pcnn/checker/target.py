@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import combinations, islice
 
 from flint import fmpq, fmpq_mat, fmpq_poly
 
@@ -11,9 +10,8 @@ from symbolic_pcnn.checker.affine import Form, dot, norm
 from symbolic_pcnn.checker.claim import ErrorClaim
 from symbolic_pcnn.enclosures.domain import require_defined
 from symbolic_pcnn.errors import DomainError, LimitError
+from symbolic_pcnn.hints import guesses
 from symbolic_pcnn.terms.term import ZERO, Term, combination, variable
-
-_MOST_FACETS = 500  # Leaving facets out only makes the set that is checked larger.
 
 
 class Target:
@@ -67,13 +65,6 @@ class Target:
 
     def facets(self) -> list[tuple[list[fmpq], fmpq]]:
         """Pairs with `slope . t + offset >= 0` for every x in the box, which cut out its image."""
-        k = len(self.forms)
         edges = [[form.row[j] for form in self.forms] for j in range(len(self.box))]
-        normals = []  # Any normals are sound, since the offsets are exact.
-        for chosen in islice(combinations(filter(any, edges), k - 1), _MOST_FACETS):
-            kernel, nullity = fmpq_mat(list(chosen) or [[fmpq(0)]]).numer_denom()[0].nullspace()
-            normal = [fmpq(kernel[i, 0]) for i in range(k)]
-            if nullity == 1 and sum(map(bool, normal)) > 1:  # The others bound `sides`.
-                normals += [[n / max(map(abs, normal)) * turn for n in normal] for turn in (1, -1)]
-        distinct = map(list, dict.fromkeys(map(tuple, normals)))
-        return [(normal, -Form.combined(normal, self.forms).range()[0]) for normal in distinct]
+        normals = guesses.facet_normals(edges)  # Any are sound, since the offsets are exact.
+        return [(normal, -Form.combined(normal, self.forms).range()[0]) for normal in normals]

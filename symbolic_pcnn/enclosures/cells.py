@@ -16,6 +16,7 @@ from symbolic_pcnn.enclosures.balls import smooth_values
 from symbolic_pcnn.enclosures.intervals import RANGES, Interval, hull, is_finite
 from symbolic_pcnn.enclosures.taylor import taylor_range
 from symbolic_pcnn.errors import LimitError
+from symbolic_pcnn.hints import guesses
 from symbolic_pcnn.precision import precision
 from symbolic_pcnn.terms.arithmetic import substitute
 from symbolic_pcnn.terms.term import ONE, PI, ZERO, Rules, Term, apply, number
@@ -237,20 +238,9 @@ class Cell:
 
 
 def split_point(lo: fmpq, hi: fmpq, parts: int = 4) -> fmpq:
-    """The simplest fraction outside the first and last of equal parts. It lands on kinks."""
-    a, b = lo + (hi - lo) / parts, hi - (hi - lo) / parts
-    p, q, r, s = int(a.p), int(a.q), int(b.p), int(b.q)
-    top, bottom, last_top, last_bottom = 1, 0, 0, 1
-    while (whole := -(-p // q)) * s > r:  # The continued fraction that the two ends share.
-        whole -= 1
-        top, bottom, last_top, last_bottom = (
-            whole * top + last_top,
-            whole * bottom + last_bottom,
-            top,
-            bottom,
-        )
-        p, q, r, s = s, r - whole * s, q, p - whole * q
-    return fmpq(0) if a <= 0 <= b else fmpq(whole * top + last_top, whole * bottom + last_bottom)
+    """A point strictly inside, if there is one, and outside the first and last of equal parts."""
+    cut = guesses.simplest_fraction(lo + (hi - lo) / parts, hi - (hi - lo) / parts)
+    return cut if lo < cut < hi else (lo + hi) / 2
 
 
 @lru_cache(maxsize=1024)  # Ever smaller cells share one end. No precision is involved.

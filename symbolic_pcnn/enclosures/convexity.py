@@ -6,16 +6,17 @@ A cone such as the norm touches a plane along a whole ray, which would take very
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from operator import mul, sub
 
-from flint import arb, arb_mat, fmpq
+from flint import arb, fmpq
 
 from symbolic_pcnn.enclosures.balls import smooth_values
 from symbolic_pcnn.enclosures.cells import Cell
 from symbolic_pcnn.enclosures.envelopes import Envelopes, Plane, derivatives
+from symbolic_pcnn.hints import guesses
 from symbolic_pcnn.terms.term import Term, number
 
-_NEWTON_STEPS = 16
 _HALF = number(fmpq(1, 2))
 
 
@@ -23,21 +24,12 @@ def planes_below(term: Term, slope: Sequence[arb], local: Envelopes) -> Iterator
     """Tangent planes whose slopes approach `slope`; none unless the term is convex everywhere."""
     if term.has_switch or not _bends(term, 1):
         return
-    k, size = len(slope), sum(local.radii)
-    first, second, pairs = derivatives(term, k)
-    point = [(c + p * size / 3).mid() for c, p in zip(local.centre, slope, strict=True)]
-    for _ in range(_NEWTON_STEPS):
-        values, curvatures = smooth_values(first, point), smooth_values(second, point)
-        if not values or not curvatures:
-            return
-        value, *gradient = map(arb, values)
-        yield Plane(value + sum(map(mul, gradient, map(sub, local.centre, point))), gradient)
-        missing = list(map(sub, slope, gradient))
-        damping, hessian = sum(map(abs, missing)) / size, arb_mat(k, k)
-        for (i, j), curvature in zip(pairs, curvatures[1:], strict=True):
-            hessian[i, j] = hessian[j, i] = curvature + damping * (i == j)
-        step = hessian.solve(arb_mat(k, 1, missing), nonstop=True).entries()
-        point = [(a + b).mid() for a, b in zip(point, step, strict=True)]
+    first, second, pairs = derivatives(term, len(slope))
+    jets = partial(smooth_values, first), partial(smooth_values, second)
+    for point in guesses.points_of_slope(slope, local.centre, local.radii, *jets, pairs):
+        if values := smooth_values(first, point):
+            value, *gradient = map(arb, values)
+            yield Plane(value + sum(map(mul, gradient, map(sub, local.centre, point))), gradient)
 
 
 def _bends(term: Term, way: int) -> bool:

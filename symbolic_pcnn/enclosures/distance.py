@@ -11,7 +11,8 @@ from symbolic_pcnn.enclosures.cells import MAX_PRECISION, Cell, split_point
 from symbolic_pcnn.enclosures.intervals import INFINITY, End, Interval, round_down, round_up
 from symbolic_pcnn.enclosures.search import Progress, best_first, no_progress, reported
 from symbolic_pcnn.enclosures.taylor import range_with_remainder, taylor_range
-from symbolic_pcnn.errors import UndecidedError, quoted
+from symbolic_pcnn.errors import UndecidedError
+from symbolic_pcnn.hints.wording import quoted
 from symbolic_pcnn.precision import precision
 from symbolic_pcnn.terms.term import Term, less_line, number
 

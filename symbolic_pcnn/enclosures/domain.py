@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from flint import arb, fmpq
+from flint import fmpq
 
 from symbolic_pcnn.enclosures.cells import Cell, Sides, split_point
 from symbolic_pcnn.errors import DomainError, LimitError
+from symbolic_pcnn.hints.wording import place_text, undefined_text
 from symbolic_pcnn.precision import precision
 from symbolic_pcnn.terms.term import Term
 
 MAX_DOMAIN_CELLS = 40_000
 FINEST = fmpq(1, 2**160)  # Of the box's width. Narrower cells are not split.
-_ADVICE = ". If it is defined there, make that plain, as in sqrt(max(0, ...))"
 
 
 class UndefinedError(DomainError):
@@ -35,13 +35,7 @@ def require_defined(term: Term, names: Sequence[object], sides: Sides) -> None:
                 continue
             if not (parts := parts_of(cell, sides)):
                 place = place_text(names, cell.centre, cell.is_point)
-                message = f"is undefined {place}: {fault}"
-                if not cell.is_settled:
-                    verb = (
-                        "is not shown to be defined" if cell.is_point else "seems to be undefined"
-                    )
-                    message = f"{verb} {place}: it may be that {fault}{_ADVICE}"
-                error = UndefinedError(f"the profile {message}")
+                error = UndefinedError(undefined_text(fault, place, cell.is_point, cell.is_settled))
                 error.point = cell.centre
                 raise error
             pending += parts
@@ -62,10 +56,3 @@ def parts_of(cell: Cell, box: Sides) -> list[Cell]:
         return []
     point = [split_point(lo, hi) for lo, hi in cell.sides]
     return [*reversed(cell.halves(axis, point[axis])), Cell.at(*point)]
-
-
-def place_text(names: Sequence[object], point: Sequence[fmpq], is_exact: bool) -> str:
-    is_exact = is_exact and all(x.height_bits() < 130 for x in point)
-    values = [x if is_exact else arb(x).str(12, radius=False) for x in point]
-    pairs = (f"{name} = {value}" for name, value in zip(names, values, strict=True))
-    return f"{'at' if is_exact else 'near'} {', '.join(pairs)}"

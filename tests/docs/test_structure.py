@@ -46,7 +46,8 @@ def test_a_verdict_rests_on_the_listed_files_and_no_others(graph, result, entrie
     reached = {f"symbolic_pcnn.{entry}" for entry in entries}
     reached = reached.union(*map(graph.find_upstream_modules, reached))
     own = {name for name in reached if name.startswith("symbolic_pcnn")}
-    assert {name for name in own if not graph.find_children(name)} == set(map(module_of, files))
+    used = own - graph.find_children("symbolic_pcnn.hints")
+    assert {name for name in used if not graph.find_children(name)} == set(map(module_of, files))
     assert all(name in libraries for name in reached - own - sys.stdlib_module_names)
     counted = sum(len(file.read_text(encoding="utf-8").splitlines()) for file in files)
     assert abs(counted - lines) <= 100

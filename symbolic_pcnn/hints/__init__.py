@@ -1,0 +1,1 @@
+"""Not trusted: guesses that the trusted code checks, and the wording of its refusals."""
