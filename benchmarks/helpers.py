@@ -114,7 +114,7 @@ WORKS = [
         plain=lambda w: dense(w).det(),
         pari="polresultant(x^#a - 1, Polrev(a))",
         pari_digest="r",
-        digest=int,
+        digest=lambda determinant: determinant.p,
     ),
     Work(
         "Real factors to 50 digits, degree {}",
