@@ -4,23 +4,13 @@ import json
 import pickle
 import random
 from itertools import product
-from math import prod
 
 import numpy as np
 import pytest
 import sympy as sp
-from flint import arb, fmpq
 
-from symbolic_pcnn import Certificate, PeriodicCNN, Profile, Ridge, build, check, measure
-from symbolic_pcnn.checker.integrals.mean_square import MeanSquare
-from symbolic_pcnn.checker.integrals.taylor_model import fitted, taylor_model
-from symbolic_pcnn.checker.regions.polytope import Budget, Polytope, Row
-from symbolic_pcnn.enclosures.balls import ball_value
-from symbolic_pcnn.enclosures.intervals import Interval
-from symbolic_pcnn.enclosures.search import no_progress
+from symbolic_pcnn import Certificate, PeriodicCNN, Ridge, build, check, measure
 from symbolic_pcnn.errors import InputError, UndecidedError
-from symbolic_pcnn.exact import to_fmpq as q
-from symbolic_pcnn.precision import precision
 
 R = sp.Rational
 ZERO = PeriodicCNN([([1], 0)], [0, 0, 0])
@@ -97,74 +87,6 @@ def test_a_built_network_of_any_width():
     errors = certificate.network.evaluate_batch(x) - x[:, 0] ** 2
     assert abs(errors).max() <= error.sup.upper <= error.sup.lower * R(10_001, 10_000)
     assert float(error.l2.lower) == pytest.approx(np.sqrt(np.mean(errors**2)), rel=1e-3)
-
-
-@pytest.mark.parametrize(
-    "formula",
-    [
-        "exp(3t)",
-        "exp(t1 + 2 t2)",
-        "1/(4 - t1 - t2 t3)",
-        "t1^7 t2",
-        "(4 t1 - 1)^7 (4 t2 - 1)^2",
-        "(2 + t1)^t2",
-        "sqrt(t1^2 + t2^2 + 1/50)",
-        "t1 sin(60 t2)",
-        "t2 sin(60 t1) + 1",
-        "sin(60 t1) sin(60 t2)",
-        "exp(sin(60 t))",
-        "(4 t - 1)^8 exp(t)",
-        "(1 + (4 t1 - 1)^5 (4 t2 - 1)^5)^2",
-        "((4 t1 - 1)^5 (4 t2 - 1)^5)^2",
-        "exp((4 t1 - 1)^5 (4 t2 - 1)^5)",
-    ],
-)
-def test_a_taylor_model_holds_on_a_grid(formula):
-    profile = Profile(formula)
-    with precision(128):
-        sides = [Interval(fmpq(0), fmpq(1, 2))] * len(profile.names)
-        polynomial, slack, _ = taylor_model(profile.term, sides, 4, Budget(10**9))
-        for y in product((-1, fmpq(-2, 5), 0, fmpq(1, 3), 1), repeat=len(sides)):
-            value = sum(c * prod(map(pow, y, powers)) for powers, c in polynomial.items())
-            assert abs(ball_value(profile.term, *(arb(a + 1) / 4 for a in y)) - value) <= slack
-
-
-@pytest.mark.parametrize("formula", ["t^9", "t^5 + 1", "sqrt(t + 1.02)", "exp(-10^6 (t - 1/3)^2)"])
-def test_a_fit_pays_for_what_lies_between_its_points(formula):
-    term = Profile(formula).term
-    with precision(128):
-        fit, miss = fitted(term, fmpq(-1), fmpq(1), 1, Budget(10**9))
-        for u in (fmpq(k, 3) for k in range(-3, 4)):
-            assert not abs(ball_value(term, arb(u)) - fit(u)) > miss
-
-
-@pytest.mark.parametrize(("formula", "end"), [("t/3", fmpq(2)), ("t", fmpq(2, 3))])
-def test_a_taylor_model_pays_for_its_rounded_coefficients(formula, end):
-    with precision(20):
-        polynomial, slack, _ = taylor_model(
-            Profile(formula).term, [Interval(fmpq(0), end)], 2, Budget(10**9)
-        )
-    assert abs(sum(polynomial.values()) - fmpq(2, 3)) <= slack
-
-
-@pytest.mark.parametrize(
-    ("formula", "output", "sup", "slack", "bits", "true"),
-    [
-        pytest.param("0", "1/2", 1, "1/10", 60, "0.6", id="the network's slack, upward"),
-        pytest.param("0", "1/2", 1, "1/10", 60, "0.4", id="the network's slack, downward"),
-        pytest.param("0", "255/512", 1, 0, 8, "255/512", id="rounded values"),
-        pytest.param("|t^2 - 1/2|", 0, "1/2", 0, 60, "0.3415650255", id="the target's slack"),
-        pytest.param("400 t^2", 0, 400, 0, 10, "178.8854382", id="rounded variables"),
-        pytest.param("0", 100, 100, 0, 4, 100, id="rounded volumes"),
-    ],
-)
-def test_each_term_of_the_mean_square(formula, output, sup, slack, bits, true):
-    cube, t = Polytope.cube(1, Budget(10**9)), Row([0, 1])
-    thirds = cube.cut(3 * t - 1) if output == 100 else [cube]
-    mean = MeanSquare(Profile(formula).term, [t], q(sup), q(slack), bits)
-    with precision(128):
-        mean.refine([(part, Row([q(output)])) for part in thirds], fmpq(2), no_progress)
-    assert mean.bounds.lo <= q(true) <= mean.bounds.hi
 
 
 def test_a_coefficient_is_a_number_with_bounds():

@@ -1,194 +1,170 @@
 """Encloses the root mean square of `network - target` over the box.
 
-On each part of a linear region the error is a polynomial, to within some slack. The polynomial's
-square is integrated exactly, and the triangle inequality on that part accounts for the slack.
-The part that adds most doubt gets a higher degree, or else is cut, until the sum is small enough.
+The box is cut into cells, on each of which the target is near one polynomial p. The square of
+`network - p` is integrated over the network's pieces in the cell, and the triangle inequality on
+that cell accounts for `target - p`. Most pieces are tiny, and some of them are left out as holes.
 """
 
 from __future__ import annotations
 
 import heapq
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable
 from contextlib import suppress
-from functools import cache
-from itertools import accumulate
-from math import factorial, prod
-from operator import mul
 from typing import Any
 
-from flint import arb, fmpq, fmpq_mpoly_ctx, fmpz_mpoly_ctx
+from flint import arb, fmpq, fmpq_mpoly_ctx
 
-from symbolic_pcnn.checker.integrals.pieces import Piece, simplices
-from symbolic_pcnn.checker.integrals.taylor_model import Polynomial, branch, taylor_model
+from symbolic_pcnn.checker.integrals.moments import integral
+from symbolic_pcnn.checker.integrals.pieces import Piece, Sieve, simplices
+from symbolic_pcnn.checker.integrals.polynomials import LegendreSeries, UnboundedError, size
+from symbolic_pcnn.checker.integrals.target_model import Models, Signs
 from symbolic_pcnn.checker.regions.polytope import Polytope, Row
-from symbolic_pcnn.checker.regions.relaxation import Relaxation, UnboundedError, centre_and_radius
-from symbolic_pcnn.enclosures.cells import split_point
 from symbolic_pcnn.enclosures.intervals import Interval, round_down, round_up
 from symbolic_pcnn.enclosures.search import Progress
 from symbolic_pcnn.errors import UndecidedError
 from symbolic_pcnn.terms.term import Term
 
+# For 1, 2, ... variables: the highest degree of p, and of the models that it is cut from.
+_DEGREES = [(10, 32), (8, 40), (6, 20), (6, 16), (4, 8), (3, 6)]
+
 
 class MeanSquare:
     """The error is nowhere above `sup`, and the network is within `slack` of its pieces.
 
-    `bounds` always holds the root mean square. Values are rounded to 2^-bits, volumes to 4^-bits.
+    `bounds` always holds the root mean square. The tolerance is a share of the lower bound.
     """
 
-    def __init__(self, term: Term, t: Sequence[Row], sup: fmpq, slack: fmpq, bits: int) -> None:
-        self.term, self.t, self.sup, self.slack, self.bits = term, t, sup, slack, bits
-        self.bounds, self.size = Interval(fmpq(0), sup), sup / 4  # The size is only a guess.
+    def __init__(
+        self, term: Term, t: list[Row], sup: fmpq, slack: fmpq, tolerance: fmpq, progress: Progress
+    ) -> None:
+        self.term, self.t, self.sup, self.slack = term, t, sup, slack
+        self.tolerance, self._progress = min(tolerance, fmpq(1)), progress
+        self.bounds = Interval(fmpq(0), sup)
 
-    def refine(self, pieces: Iterable[Piece], tolerance: fmpq, progress: Progress) -> None:
-        """Until the upper bound is within that share of the lower. Raises past the budget."""
-
-        def part_of(polytope: Polytope, output: Row, degree: int) -> _Part:
-            progress("integrating over regions", polytope.budget.spent, polytope.budget.limit)
-            return _Part(self, polytope, output, degree)
-
-        parts, aim = [part_of(*piece, 1) for piece in pieces], min(fmpq(1), 10 * tolerance)
-        # Fine tolerances pay for higher degrees, and so do few variables.
-        degree = max(4, 7 - 2 * len(self.t)) + (1 / tolerance).ceil().bit_length() // 12
-        aim *= self.size**2
-        while True:
-            heapq.heapify(parts)
-            loss = sum(part.loss() for part in parts)
-            while loss > aim:
-                worst = heapq.heappop(parts)
-                loss -= worst.loss()
-                if worst.degree < degree and not worst.is_kinked:
-                    smaller = [worst.with_degree(degree)]
-                elif worst.cut is not None:
-                    halves = worst.polytope.cut(worst.cut)
-                    smaller = [part_of(half, worst.output, worst.degree) for half in halves]
-                else:
-                    raise UndecidedError("the target is too rough")
-                for part in smaller:
-                    heapq.heappush(parts, part)
-                    loss += part.loss()
-            lo, hi = self.bounds = self._enclosure(parts, progress)
-            if hi <= lo * (1 + tolerance):
-                return
-            self.size = round_up(arb((lo + hi) / 2))
-            # Until the size is roughly known, small steps are cheap and overshooting is not.
-            step = lo * tolerance / (hi - lo) * 9 / 10 if hi < 3 * lo else fmpq(1, 8)
-            aim = sum(part.loss() for part in parts) * min(step, fmpq(9, 10))
-            if not aim:
+    def refine(
+        self, cube: Polytope, pieces: Callable[[Sieve], Iterable[Piece]], guess: fmpq
+    ) -> None:
+        """Until the tolerance is met; raises past the budget. The guess only steers."""
+        self._budget, self.guess = cube.budget, arb(guess)
+        while not self._attempt(cube, pieces):
+            if self.guess * 2**40 < self.sup:
                 raise UndecidedError("the error is too near 0")
+            self.guess = arb(max(self.bounds.lo, self.bounds.hi / 4)).min(self.guess * 0.75)
 
-    def _enclosure(self, parts: list[_Part], progress: Progress) -> Interval:
-        least = most = arb(0)
-        for done, part in enumerate(parts):
-            progress("summing over regions", done, len(parts))
-            size = part.integral().nonnegative_part().sqrt()
-            slack = arb(part.share).sqrt() * part.slack
-            below, above = (size - slack).lower().max(0), (size + slack).upper()
-            least, most = least + below * below, most + above * above
-        # Volumes were rounded down. On what that left out, only `sup` is known.
-        left_out = (1 - sum(part.share for part in parts)) * self.sup**2
-        lower = least.nonnegative_part().sqrt() - self.slack
-        upper = ((most.upper().sqrt() + self.slack).upper() ** 2 + left_out).sqrt()
-        return Interval(max(fmpq(0), round_down(lower)), min(self.sup, round_up(upper)))
+    def report(self) -> None:
+        self._progress("integrating over regions", self._budget.spent, self._budget.limit)
 
-
-class _Part:
-    """On the polytope, the error is within `slack` of `y[0] - polynomial(y[1], y[2], ...)`."""
-
-    def __init__(self, whole: MeanSquare, polytope: Polytope, output: Row, degree: int) -> None:
-        self._whole, self._bits, self.polytope, self.output = whole, whole.bits, polytope, output
-        self._simplices = [((a << 2 * self._bits) // b, at) for (a, b), at in simplices(polytope)]
-        self.share = fmpq(sum(weight for weight, _ in self._simplices), 4**self._bits)
-        self.with_degree(degree)
-
-    def with_degree(self, degree: int) -> _Part:
-        whole, polytope, self.degree = self._whole, self.polytope, degree
-        self._y, self._polynomial = [Row([])], Polynomial()
-        self._square: arb | None = None
-        self.slack, cuts = whole.sup + whole.slack, list[Row]()
-        local = Relaxation(polytope, whole.t, {}, is_exact=False)
-        self.is_kinked = False
-        with suppress(UnboundedError):
-            term = branch(whole.term, local, cuts)
-            self.is_kinked = bool(cuts)
-            self._model(term, local, cuts)
-        cuts.append(local.widest_variable())
-        self.cut = next((row for row in cuts if len(polytope.signs(row)) > 1), None)
-        # The y are rounded at the vertices. No monomial on [-1, 1] is steeper than its degree.
-        steepness = sum(abs(c) * sum(powers) for powers, c in self._polynomial.items())
-        self.slack += fmpq(1, 2**self._bits) * (1 + steepness)
-        self.slack, self._loss = round_up(arb(self.slack)), (fmpq(-1), fmpq(0))
-        return self
-
-    def loss(self) -> fmpq:
-        """About what the slack adds to the mean square. It only steers."""
-        if self._loss[0] is not (size := self._whole.size):
-            self._loss = size, self.share * self.slack * (2 * size + self.slack)
-        return self._loss[1]
-
-    def __lt__(self, other: _Part) -> bool:
-        return bool(self.loss() > other.loss())
-
-    def _model(self, term: Term, local: Relaxation, cuts: list[Row]) -> None:
-        """A Taylor polynomial, or a plane if that is poor, if either is better than nothing."""
-        sides = [
-            Interval(c - r, c + r) for c, r in (centre_and_radius(*local.span(t)) for t in local.t)
-        ]
-        if self.degree > 1 and all(lo < hi for lo, hi in sides):
-            with suppress(UnboundedError):
-                self._curved(term, sides, cuts)
-        if self.slack * 100 > self._whole.size or not self._polynomial:
-            target = local.target(term)
-            if local.noise(target) < self.slack:
-                self._y, self._polynomial = [self.output - local.affine(target)], Polynomial()
-                self.slack = local.noise(target)
-
-    def _curved(self, term: Term, sides: list[Interval], cuts: list[Row]) -> None:
-        polynomial, slack, axis = taylor_model(term, sides, self.degree, self.polytope.budget)
-        if slack < self.slack:
-            t = self._whole.t
-            y = [(2 * row - lo - hi) / (hi - lo) for row, (lo, hi) in zip(t, sides, strict=True)]
-            self._y, self._polynomial, self.slack = [self.output, *y], polynomial, slack
-            cuts += [t[axis] - split_point(*sides[axis], 3)] if axis >= 0 else []
-
-    def integral(self) -> arb:
-        """Of the square of `y[0] - polynomial`."""
-        if self._square is not None:
-            return self._square
-        ring = fmpq_mpoly_ctx.get(("y", len(self._y)))
-        y, p = ring.gen(0), ring.from_dict({(0, *a): c for a, c in self._polynomial.items()})
-        columns = [self.polytope.rounded_values(row, self._bits) for row in self._y]
-        # The highest degrees are in p alone, where one variable less saves most of the work.
-        without_y = [[0] * len(columns[0]), *columns[1:]]
-        self._square = self._integral(y * (y - 2 * p), columns) + self._integral(p * p, without_y)
-        return self._square
-
-    def _integral(self, polynomial: Any, columns: list[list[int]]) -> arb:
-        """On a simplex, the mean of the monomial y^a is `a! n! / (|a| + n)!` times the coefficient
-        of z^a in the product, over the vertices, of `1 / (1 - z . y)`.
-        """
-        n, z = self.polytope.dimension, fmpz_mpoly_ctx.get(("z", len(columns))).gens()
-        forms = [sum(map(mul, z, y)) for y in zip(*columns, strict=True)]
-        zeros = [0 * z[0]] * max(0, polynomial.total_degree())
-
-        @cache
-        def series(*corners: int) -> list[Any]:
-            """That product, as one homogeneous polynomial for each degree."""
-            if not corners:
-                return [z[0] ** 0, *zeros]
-            form = forms[corners[-1]]
-            found: list[Any] = list(
-                accumulate(series(*corners[:-1]), lambda last, own: own + form * last)
+    def _attempt(self, cube: Polytope, pieces: Callable[[Sieve], Iterable[Piece]]) -> bool:
+        """False if the guess was too high. The bounds' squares may differ by two gaps."""
+        self.gap = self.guess**2 * self.tolerance
+        root = _Cell(self, cube, {})
+        cells = _refined([root], self.gap)
+        height = max(size(cell.p) for cell in cells)
+        self.sieve = Sieve(self.gap / 2 / (height**2 + self.sup**2))
+        for piece in pieces(self.sieve):
+            self.report()
+            root.add(*piece)
+        while True:
+            self.count = 1 + sum(len(cell.pieces) for cell in cells)
+            least, most = (
+                sum(ends, arb(0)) for ends in zip(*map(_Cell.squares, cells), strict=True)
             )
-            self.polytope.budget.spend(len(found) * (4 + len(found[-1]) // 4))
-            return found
+            lo = max(fmpq(0), round_down(least.nonnegative_part().sqrt() - self.slack))
+            hi = min(self.sup, round_up(most.upper().sqrt() + self.slack))
+            self.bounds = Interval(lo, hi)
+            if hi <= lo * (1 + self.tolerance):
+                return True
+            doubt = sum((cell.doubt for cell in cells), arb(0))
+            if hi * 4 < self.guess * 3 or not doubt * 2 > most - least:
+                return False
+            cells = _refined(cells, doubt * 0.6)
 
-        moments = [0 * z[0], *zeros]
-        for weight, corners in self._simplices if polynomial else ():
-            moments = [a + weight * b for a, b in zip(moments, series(*corners), strict=True)]
-        series.cache_clear()  # It refers to itself, so it would outlive this call.
-        total = arb(0)
-        for powers, c in polynomial.terms():
-            degree = int(sum(powers))
-            top = moments[degree][powers] * prod(map(factorial, powers)) * factorial(n)
-            total += arb(top) * c / (factorial(degree + n) << self._bits * (degree + 2))
-        return total
+
+def _refined(cells: list[_Cell], aim: arb) -> list[_Cell]:
+    """Cuts the cell that adds most doubt, until the sum is small enough."""
+    heapq.heapify(cells)
+    doubt = sum(cell.doubt for cell in cells)
+    while not doubt < aim:
+        doubt -= (worst := heapq.heappop(cells)).doubt
+        for half in worst.cut():
+            heapq.heappush(cells, half)
+            doubt += half.doubt
+    return cells
+
+
+class _Cell:
+    """In L² on the polytope, the target is within `remainder` of `plane + p(y)`, if `is_modelled`.
+
+    The plane is taken off p and the network alike, so that what is left out of their integrals is
+    small. `doubt` is about what the remainder adds to the gap between the squares. It only steers.
+    """
+
+    def __init__(self, whole: MeanSquare, polytope: Polytope, signs: Signs) -> None:
+        whole.report()
+        self.whole, self.polytope, self.signs = whole, polytope, signs
+        self.share = sum((share for share, _ in simplices(polytope)), arb(0))
+        self.pieces, self._halves = list[Piece](), list[_Cell]()
+        self._squares: tuple[arb, arb] | None = None
+        degree, order = _DEGREES[min(len(whole.t), len(_DEGREES)) - 1]
+        more = (1 / whole.tolerance).ceil().bit_length() // 16
+        accuracy, root = whole.guess * whole.tolerance / 8, self.share.upper().sqrt()
+        models = Models(polytope, whole.t, signs, order + 2 * more, accuracy)
+        self.remainder, self.p, self.is_modelled = root * (whole.sup + whole.slack), Row([]), False
+        with suppress(UnboundedError):
+            p, remainder = models.in_l2(whole.term, degree + more, root)
+            if remainder < self.remainder:
+                plane = LegendreSeries(p).head(1)
+                self.p, self.plane, self.y = p - plane, models.row(plane), models.y
+                self.remainder, self.is_modelled = remainder, True
+        self._cut = models.best_cut()
+        self.doubt = self.remainder * (4 * root * whole.guess + self.remainder)
+
+    def __lt__(self, other: _Cell) -> bool:
+        return bool(self.doubt.mid() > other.doubt.mid())
+
+    def cut(self) -> list[_Cell]:
+        if self._cut is None:
+            raise UndecidedError("the target is too rough")
+        row, sign = self._cut
+        sides = zip(self.polytope.cut(row), (self.signs, {**self.signs, **sign}), strict=True)
+        self._halves = [_Cell(self.whole, *side) for side in sides]
+        while self.pieces:
+            self.add(*self.pieces.pop())
+        return self._halves
+
+    def add(self, polytope: Polytope, output: Row) -> None:
+        """Hands a piece down to the cells that it meets."""
+        if not (self._halves and self._cut):
+            self.pieces.append((polytope, output))
+        elif len(signs := polytope.signs(self._cut[0])) < 2:
+            self._halves[1 in signs].add(polytope, output)
+        else:
+            for half, part in zip(self._halves, polytope.cut(self._cut[0]), strict=True):
+                if self.whole.sieve.keeps(part):
+                    half.add(part, output)
+
+    def squares(self) -> tuple[arb, arb]:
+        """Bounds on the integral of the error's square."""
+        if self._squares is None:
+            self.whole.report()
+            norm, slack, holes = arb(0), arb(0), self.share
+            if self.is_modelled and self.pieces:
+                (norm, holes), slack = self._norm(), self.remainder
+            below, above = (norm - slack).lower().max(0), (norm + slack).upper()
+            in_holes = holes * (self.whole.sup + self.whole.slack) ** 2
+            self._squares = below * below, above * above + in_holes
+            self.doubt = above * above - below * below + (0 if self.is_modelled else in_holes)
+        return self._squares
+
+    def _norm(self) -> tuple[arb, arb]:
+        """That of `network - plane - p` on the pieces, and the volume of the holes between them."""
+        ring = fmpq_mpoly_ctx.get(("y", len(self.y) + 1))
+        net: Any = ring.gens()[-1]
+        parts = [(piece, [*self.y, output - self.plane]) for piece, output in self.pieces]
+        aim = self.whole.gap * len(parts) / self.whole.count / 3
+        mixed, volume = integral(net * (net - 2 * self.p.project_to_context(ring)), parts, aim)
+        # The square of p has the highest degree, and needs no pieces.
+        square, _ = integral(self.p**2, [(self.polytope, self.y)], aim / 100)
+        holes = self.share - volume
+        square -= (holes * size(self.p) ** 2).union(0)
+        return (mixed + square).nonnegative_part().sqrt(), holes

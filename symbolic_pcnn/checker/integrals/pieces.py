@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import reduce
-from math import factorial, prod
+from math import factorial
 from operator import or_
 
-from flint import fmpz, fmpz_mat
+from flint import arb, ctx, fmpz, fmpz_mat
 
 from symbolic_pcnn.checker.network import RationalNetwork
 from symbolic_pcnn.checker.regions.polytope import Polytope, Row
@@ -17,11 +17,28 @@ from symbolic_pcnn.enclosures.distance import LinePiece
 MAX_INTEGRAL_WORK = 80_000_000
 
 Piece = tuple[Polytope, Row]  # The network equals the row on the polytope.
-# Its share of the cube's volume, as a quotient not worth reducing, and its vertices' positions.
-Simplex = tuple[tuple[fmpz, fmpz], tuple[int, ...]]
+Simplex = tuple[arb, tuple[int, ...]]  # Its share of the cube's volume, and its vertices' numbers.
 
 
-def linear_regions(network: RationalNetwork, cube: Polytope, x: Sequence[Row]) -> Iterator[Piece]:
+class Sieve:
+    """Picks tiny polytopes to leave out, of about this volume in all. Any choice is sound."""
+
+    def __init__(self, volume: arb) -> None:
+        self._left = volume
+
+    def keeps(self, polytope: Polytope) -> bool:
+        n, points = polytope.dimension, fmpz_mat(_rounded(polytope, 24))
+        spread = arb((points.transpose() * points).det()).sqrt()
+        guess = spread / (factorial(n) << n + 24 * (n + 1))
+        if not guess * 500 < self._left:
+            return True
+        self._left -= guess
+        return False
+
+
+def linear_regions(
+    network: RationalNetwork, cube: Polytope, x: Sequence[Row], sieve: Sieve | None = None
+) -> Iterator[Piece]:
     pending = [(cube, 0, dict(enumerate(x)))]
     while pending:
         polytope, depth, state = pending.pop()
@@ -31,7 +48,8 @@ def linear_regions(network: RationalNetwork, cube: Polytope, x: Sequence[Row]) -
         rows = before_relu(network.layers[depth], state, network.width, cube.budget)
         signs = list(map(polytope.signs, rows))
         if {-1, 1} in signs:
-            pending += [(half, depth, state) for half in polytope.cut(rows[signs.index({-1, 1})])]
+            halves = polytope.cut(rows[signs.index({-1, 1})])
+            pending += [(half, depth, state) for half in halves if not sieve or sieve.keeps(half)]
         else:
             alive = {i: row for i, row in enumerate(rows) if 1 in signs[i]}
             pending.append((polytope, depth + 1, alive))
@@ -62,10 +80,17 @@ def simplices(polytope: Polytope) -> Iterator[Simplex]:
             for base in cones([i for i in face if vertices[i].facets & facet]):
                 yield face[0], *base
 
-    exact = [list(map(fmpz, vertex.exact)) for vertex in vertices]
+    # Coordinates are rounded down to the working precision, which moves each of a determinant's
+    # (n + 1)! products by n 2^-bits at most.
+    bits = ctx.prec
+    points = _rounded(polytope, bits)
+    rounding = arb(0, factorial(n + 1) * n << bits * n)
+    scale = arb(factorial(n) << n + bits * (n + 1))
     for corners in cones(list(range(len(vertices)))):
-        points = [exact[i] for i in corners]
-        scale = prod((point[0] for point in points), start=fmpz(factorial(n) << n))
-        polytope.budget.spend(2 * n * n + scale.bit_length() // 64)
-        if size := abs(fmpz_mat(points).det()):
-            yield (size, scale), corners
+        polytope.budget.spend(n * n)
+        yield (abs(fmpz_mat([points[i] for i in corners]).det()) + rounding) / scale, corners
+
+
+def _rounded(polytope: Polytope, bits: int) -> list[list[fmpz]]:
+    """Each vertex, with a 1 in front, times 2^bits and rounded down."""
+    return [[fmpz((c << bits) // v.exact[0]) for c in v.exact] for v in polytope.vertices]

@@ -1,0 +1,110 @@
+"""Polynomials on the cube [-1, 1]^r: a fit to a function, and a series that can be cut short."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from functools import cache
+from math import prod
+from typing import Any
+
+from flint import arb, arb_poly, fmpq, fmpq_poly
+
+from symbolic_pcnn.enclosures.balls import ball_value, taylor_coefficients
+from symbolic_pcnn.enclosures.intervals import Interval
+from symbolic_pcnn.exact import ball_bounds
+from symbolic_pcnn.terms.term import Term
+
+_MOST_HALVINGS = 6  # Twice as many, towards a point where the function is not smooth.
+_HUGE = arb(2) ** 4096
+
+
+class UnboundedError(Exception):
+    """No finite bound was found."""
+
+
+def middle(ball: arb) -> fmpq:
+    if not abs(ball) < _HUGE:
+        raise UnboundedError
+    return ball_bounds(ball.mid())[0]
+
+
+def size(polynomial: Any) -> arb:
+    """A bound on the cube."""
+    return sum(map(abs, map(arb, polynomial.coeffs())), arb(0))
+
+
+def fitted(function: Term, centre: fmpq, radius: fmpq, degree: int) -> tuple[fmpq_poly, arb]:
+    """A polynomial in u, and its distance from the function at `centre + radius u`.
+
+    It is a guess from Chebyshev's points. Taylor's theorem bounds the distance, piece by piece.
+    """
+    nodes = [arb.cos_pi_fmpq(fmpq(2 * k + 1, 2 * degree + 2)) for k in range(degree + 1)]
+    guess = arb_poly.interpolate(nodes, [ball_value(function, centre + radius * u) for u in nodes])
+    fit, count = fmpq_poly(list(map(middle, guess.coeffs()))), degree + 3
+
+    def distance(u: fmpq, halvings: int) -> arb:
+        """Within 2^-halvings of u."""
+        reach = fmpq(1, 2**halvings)
+        t, step, shifted = centre + radius * u, radius * reach, fit(fmpq_poly([u, reach]))
+        ball = Interval(t - step, t + step).ball()
+        at = taylor_coefficients(function, arb(t), count)
+        near = taylor_coefficients(function, ball, count + 1)
+        if at and near:
+            main = sum(abs(c * step**k - shifted[k]) for k, c in enumerate(at))
+            rest = abs(near[count]) * step**count
+            if halvings >= _MOST_HALVINGS or rest < main + 2**-100:
+                return (main + rest).upper()
+        elif halvings == 2 * _MOST_HALVINGS or not at:
+            gap = ball_value(function, ball) - shifted[0]
+            return abs(gap).upper() + size(shifted.right_shift(1))
+        return distance(u - reach / 2, halvings + 1).max(distance(u + reach / 2, halvings + 1))
+
+    return fit, distance(fmpq(-1, 2), 1).max(distance(fmpq(1, 2), 1))
+
+
+class LegendreSeries:
+    """A polynomial in products of Legendre's polynomials, which are orthogonal and within 1."""
+
+    def __init__(self, polynomial: Any) -> None:
+        self._ring, series = polynomial.context(), _rebased(polynomial, _legendre, pow)
+        self._series, self._terms = series, defaultdict[int, list[Any]](list)
+        for powers, c in series.terms():
+            self._terms[int(sum(powers))].append((powers, c))
+
+    def terms(self, degree: int) -> list[Any]:
+        return self._terms.get(degree, [])
+
+    def head(self, degree: int) -> Any:
+        """The terms up to this degree, as a plain polynomial."""
+        low = {powers: c for k in range(degree + 1) for powers, c in self.terms(k)}
+        return _rebased(self._ring.from_dict(low), pow, _legendre)
+
+    def tails(self, least: int, most: int) -> Iterator[tuple[int, arb, arb]]:
+        """For each degree from the most down, the size and the mean square of the higher terms."""
+        largest = square = arb(0)
+        for degree in range(max(most, self._series.total_degree()), least - 1, -1):
+            if degree <= most:
+                yield degree, largest, square
+            for powers, c in self.terms(degree):
+                largest += (ball := abs(arb(c)))
+                square += ball * ball / _weight(powers)
+
+
+@cache
+def _weight(powers: tuple[int, ...]) -> int:
+    return prod(2 * k + 1 for k in powers)
+
+
+def _legendre(y: Any, k: int) -> Any:
+    return sum(c * y**j for j, c in enumerate(fmpq_poly.legendre_p(k).coeffs()) if c)
+
+
+def _rebased(polynomial: Any, old: Callable[..., Any], new: Callable[..., Any]) -> Any:
+    """Writes the polynomial in the `old(y, k)`, for each variable, and puts in the `new(y, k)`."""
+    for y, top in zip(polynomial.context().gens(), polynomial.degrees(), strict=True):
+        rest, polynomial = polynomial, 0 * y
+        for k in range(top, -1, -1):
+            factor, rest = divmod(rest, old(y, k))
+            polynomial += factor * new(y, k)
+    return polynomial

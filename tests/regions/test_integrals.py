@@ -1,0 +1,156 @@
+"""Each term of the bounds in `checker/integrals/`, against exact values."""
+
+from itertools import product
+
+import pytest
+from flint import arb, fmpq, fmpq_mpoly_ctx
+
+from symbolic_pcnn import Profile
+from symbolic_pcnn.checker.integrals.mean_square import MeanSquare, _Cell
+from symbolic_pcnn.checker.integrals.moments import integral
+from symbolic_pcnn.checker.integrals.pieces import simplices
+from symbolic_pcnn.checker.integrals.polynomials import fitted
+from symbolic_pcnn.checker.integrals.target_model import Models
+from symbolic_pcnn.checker.regions.polytope import Budget, Polytope, Row
+from symbolic_pcnn.enclosures.balls import ball_value
+from symbolic_pcnn.enclosures.search import no_progress
+from symbolic_pcnn.exact import to_fmpq as q
+from symbolic_pcnn.precision import precision
+
+U = Row([0, 1])
+[Y] = fmpq_mpoly_ctx.get(("y", 1)).gens()
+
+
+@pytest.fixture(autouse=True)
+def _precision():
+    with precision(128):
+        yield
+
+
+def cube(n):
+    return Polytope.cube(n, Budget(10**9))
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        "exp(3t)",
+        "pi t",
+        "sqrt(t1^2 + t2^2)",
+        "|t1 - t2|",
+        "max(t1 t2, 1/9)",
+        "|t1 - t2| |t1 - 1/4|",
+        "t1 + |t1 - t2|",
+        "exp(3 |t1 - t2|)",
+        "floor(5 t)",
+        "floor(t + 1/4) + |t - 1|",
+        "Piecewise((1, t1^2 + t2^2 < 1/5), (0, True))",
+        "exp(t1 + 2 t2)",
+        "1/(4 - t1 - t2 t3)",
+        "t1^7 t2",
+        "(4 t1 - 1)^7 (4 t2 - 1)^2",
+        "(2 + t1)^t2",
+        "sqrt(t1^2 + t2^2 + 1/50)",
+        "t1 sin(60 t2)",
+        "t2 sin(60 t1) + 1",
+        "sin(60 t1) sin(60 t2)",
+        "exp(sin(60 t))",
+        "(4 t - 1)^8 exp(t)",
+        "(1 + (4 t1 - 1)^5 (4 t2 - 1)^5)^2",
+        "((4 t1 - 1)^5 (4 t2 - 1)^5)^2",
+        "exp((4 t1 - 1)^5 (4 t2 - 1)^5)",
+    ],
+)
+def test_a_model_holds_on_a_grid(formula):
+    profile = Profile(formula)
+    box, t = Polytope.of_box([(fmpq(0), fmpq(1, 2))] * len(profile.names), Budget(10**9))
+    polynomial, slack = Models(box, t, {}, 8, arb(0)).of(profile.term)
+    for y in product(map(q, (-1, "-2/5", 0, "1/3", 1)), repeat=len(t)):
+        assert (
+            not abs(ball_value(profile.term, *(arb(a + 1) / 4 for a in y)) - polynomial(*y)) > slack
+        )
+
+
+@pytest.mark.parametrize(
+    "formula", ["t^9", "t^5 + 1", "sqrt(t + 1.02)", "sqrt(t + 1)", "exp(-10^6 (t - 1/3)^2)"]
+)
+def test_a_fit_pays_for_what_lies_between_its_points(formula):
+    term = Profile(formula).term
+    fit, miss = fitted(term, fmpq(0), fmpq(1), 1)
+    for u in (fmpq(k, 3) for k in range(-3, 4)):
+        assert not abs(ball_value(term, arb(u)) - fit(u)) > miss
+
+
+@pytest.mark.parametrize(
+    ("formula", "t", "square"),
+    [
+        ("t^2", [U], "4/45"),
+        ("t^2 + t^3", [U], "176/1575"),
+        ("|t|", [U], "1/12"),
+        ("t1 t2", [U, U], "1/5"),  # These have no density.
+    ],
+)
+def test_the_distance_in_l2_from_a_line(formula, t, square):
+    _, distance = Models(cube(1), t, {}, 8, arb(0)).in_l2(Profile(formula).term, 1, arb(1))
+    assert not distance**2 < q(square)
+
+
+def test_a_curved_kink_is_cut_off_with_its_sign():
+    term = Profile("|t + t^2/10|").term
+    (models := Models(cube(1), [U], {}, 8, arb(0))).of(term)
+    row, signs = models.best_cut()
+    above = cube(1).cut(row)[1]
+    [(test, sign)] = signs.items()
+    assert all(sign * ball_value(test, arb(u)) >= 0 for u in above.values(U))
+    assert Models(above, [U], signs, 8, arb(0)).of(term).slack == 0
+
+
+def test_a_volume_pays_for_its_rounded_vertices():
+    thin = cube(1).cut(3 * 2**60 * U - 1)[0].cut(U)[1]
+    with precision(30):
+        [(share, _)] = simplices(thin)
+    assert share.upper() >= fmpq(1, 3 * 2**61)
+
+
+@pytest.mark.parametrize("aim", [100, 1, 1e-2, 1e-20])
+@pytest.mark.parametrize(
+    ("polynomial", "y", "cuts", "true"),
+    [
+        pytest.param(Y**4, U * 0 + q("5/3"), [], "625/81", id="rounded values"),
+        pytest.param(Y**0, U, ["-1/3", "1/7"], 1, id="rounded volumes"),
+        pytest.param(1 + Y**8, U, ["-1/2", "15/16", "255/256"], "10/9", id="degrees left out"),
+    ],
+)
+def test_each_term_of_an_integral(polynomial, y, cuts, true, aim):
+    parts = [cube(1)]
+    for cut in cuts:
+        parts += parts.pop().cut(U - q(cut))
+    found, _ = integral(polynomial, [(part, [y]) for part in parts], arb(aim))
+    assert found.contains(q(true))
+    assert found.rad() < 2 * aim
+
+
+@pytest.mark.parametrize("true", ["0.4", "0.6"])
+def test_the_networks_slack(true):
+    mean = MeanSquare(Profile("0").term, [U], q(1), q("1/10"), q(1), no_progress)
+    mean.refine(whole := cube(1), lambda _: [(whole, Row([q("1/2")]))], q("1/2"))
+    assert mean.bounds.lo <= q(true) <= mean.bounds.hi
+
+
+@pytest.mark.parametrize(
+    ("formula", "output", "sup", "end", "true"),
+    [
+        pytest.param("|t|", 0, 1, 1, "1/3", id="the target's remainder, upward"),
+        pytest.param("|t|", 2, 2, 1, "7/3", id="a far network"),
+        pytest.param("|t^9|", 0, 1, 1, "1/19", id="the target's remainder, downward"),
+        pytest.param("0", 1, 1, 0, 1, id="the error in holes"),
+        pytest.param("3 t^2 - 1", 0, 2, 0, "2/5", id="the polynomial in holes"),
+    ],
+)
+def test_each_term_of_a_cell(formula, output, sup, end, true):
+    mean = MeanSquare(Profile(formula).term, [U], q(sup), q(0), q("1/100"), no_progress)
+    mean._budget, mean.guess, mean.gap, mean.count = Budget(1), arb(1), arb(1e-6), 1
+    cell = _Cell(mean, cube(1), {})
+    cell.add(cube(1) if end else cube(1).cut(U)[0], Row([output]))
+    least, most = cell.squares()
+    assert least.lower() <= q(true) <= most.upper()
