@@ -93,5 +93,5 @@ def _sampled(proof: Proof) -> fmpq:
         [lo + (hi - lo) * fmpq(source.getrandbits(16), 2**16) for lo, hi in box]
         for _ in range(_SAMPLES)
     )
-    mean = sum(arb(proof.error_at(x)) ** 2 for x in points) / _SAMPLES
+    mean = sum((arb(proof.error_at(x)) ** 2 for x in points), arb(0)) / _SAMPLES
     return max(round_up(mean.upper().sqrt()), proof.claim.bound / 200)

@@ -41,8 +41,13 @@ def cube(n):
         "max(t1 t2, 1/9)",
         "|t1 - t2| |t1 - 1/4|",
         "t1 + |t1 - t2|",
+        "|t1 - t2| + 9 |t1 - 1/5|",
+        "9 |t1 - t2| + |t1 - 1/5|",
+        "max(floor(5 t1) + t2/9, floor(5 t1) + t1/9)",
         "exp(3 |t1 - t2|)",
         "floor(5 t)",
+        "max(t1^40 2^40 + t2/99, t1^40 2^40 + t1/99)",
+        "max(sqrt(t1) + t2, sqrt(t1) + t1, sqrt(t1) + 1/4)",
         "floor(t + 1/4) + |t - 1|",
         "Piecewise((1, t1^2 + t2^2 < 1/5), (0, True))",
         "exp(t1 + 2 t2)",
@@ -72,7 +77,17 @@ def test_a_model_holds_on_a_grid(formula):
 
 
 @pytest.mark.parametrize(
-    "formula", ["t^9", "t^5 + 1", "sqrt(t + 1.02)", "sqrt(t + 1)", "exp(-10^6 (t - 1/3)^2)"]
+    "formula",
+    [
+        "t^9",
+        "t^5 + 1",
+        "sqrt(t + 1.02)",
+        "sqrt(t + 1)",
+        "|t|^(1/9)",
+        "|t + 1/2| + |t - 1/2|",
+        "floor(t + 1)",
+        "exp(-10^6 (t - 1/3)^2)",
+    ],
 )
 def test_a_fit_pays_for_what_lies_between_its_points(formula):
     term = Profile(formula).term
@@ -87,11 +102,14 @@ def test_a_fit_pays_for_what_lies_between_its_points(formula):
         ("t^2", [U], "4/45"),
         ("t^2 + t^3", [U], "176/1575"),
         ("|t|", [U], "1/12"),
+        ("t^2", [Row([0, *[1] * 10]) / 10], "0.092"),  # It is dense near 0. The line is 1/3.
         ("t1 t2", [U, U], "1/5"),  # These have no density.
     ],
 )
 def test_the_distance_in_l2_from_a_line(formula, t, square):
-    _, distance = Models(cube(1), t, {}, 8, arb(0)).in_l2(Profile(formula).term, 1, arb(1))
+    _, distance = Models(cube(t[0].degree()), t, {}, 8, arb(0)).in_l2(
+        Profile(formula).term, 1, arb(1)
+    )
     assert not distance**2 < q(square)
 
 
@@ -154,3 +172,9 @@ def test_each_term_of_a_cell(formula, output, sup, end, true):
     cell.add(cube(1) if end else cube(1).cut(U)[0], Row([output]))
     least, most = cell.squares()
     assert least.lower() <= q(true) <= most.upper()
+
+
+def test_a_hole_pays_for_the_networks_slack():
+    mean = MeanSquare(Profile("0").term, [U], q(1), q(1), q("1/100"), no_progress)
+    mean._budget, mean.guess = Budget(1), arb(1)
+    assert _Cell(mean, cube(1), {}).squares()[1].upper() >= 4  # The pieces may be 1 + 1 away.

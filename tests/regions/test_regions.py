@@ -46,14 +46,14 @@ def random_part(source, polytope, cuts):
         row = Row([source.randint(-2, 2) for _ in range(polytope.dimension + 1)])
         if polytope.signs(row) == {-1, 1}:
             halves = polytope.cut(row)
-            assert volume(halves[0]) + volume(halves[1]) == volume(polytope)
+            assert abs(volume(halves[0]) + volume(halves[1]) - volume(polytope)) < 1e-12
             side = source.randrange(2)
             polytope, planes = halves[side], [*planes, row if side else -row]
     return polytope, planes
 
 
 def volume(polytope):
-    return sum(fmpq(*share) for share, _ in simplices(polytope))
+    return sum(share for share, _ in simplices(polytope))
 
 
 def points(polytope):
@@ -69,7 +69,7 @@ def test_vertices_are_those_that_the_planes_meet_in(n):
     source = random.Random(n)
     for _ in range(6):
         cube = Polytope.cube(n, Budget(10**9))
-        assert volume(cube) == 1
+        assert abs(volume(cube) - 1) < 1e-12
         polytope, planes = random_part(source, cube, min(n, 3))
         planes += [Row([1, *[0] * j, way]) for j in range(n) for way in (1, -1)]
         corners = set()

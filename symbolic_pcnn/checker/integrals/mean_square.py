@@ -109,7 +109,8 @@ class _Cell:
         more = (1 / whole.tolerance).ceil().bit_length() // 16
         accuracy, root = whole.guess * whole.tolerance / 8, self.share.upper().sqrt()
         models = Models(polytope, whole.t, signs, order + 2 * more, accuracy)
-        self.remainder, self.p, self.is_modelled = root * (whole.sup + whole.slack), Row([]), False
+        self.remainder, self.is_modelled = root * (whole.sup + whole.slack), False
+        self.p: Any = Row([])
         with suppress(UnboundedError):
             p, remainder = models.in_l2(whole.term, degree + more, root)
             if remainder < self.remainder:

@@ -78,7 +78,7 @@ def integral(
 
 
 def _floor(ball: arb) -> int:
-    return int(ball.lower().floor().unique_fmpz())
+    return int(ball.lower().floor().fmpz())
 
 
 def _least_weights(weights: list[int], costs: list[arb]) -> list[int]:

@@ -56,8 +56,7 @@ def fitted(function: Term, centre: fmpq, radius: fmpq, degree: int) -> tuple[fmp
             if halvings >= _MOST_HALVINGS or rest < main + 2**-100:
                 return (main + rest).upper()
         elif halvings == 2 * _MOST_HALVINGS or not at:
-            gap = ball_value(function, ball) - shifted[0]
-            return abs(gap).upper() + size(shifted.right_shift(1))
+            return abs(ball_value(function, ball) - arb_poly(fit)(arb(u, reach))).upper()
         return distance(u - reach / 2, halvings + 1).max(distance(u + reach / 2, halvings + 1))
 
     return fit, distance(fmpq(-1, 2), 1).max(distance(fmpq(1, 2), 1))

@@ -109,7 +109,7 @@ class Models:
             a, b = map(self.of, args)
             return Model(a.polynomial + b.polynomial, a.slack + b.slack)
         if op == "mul":
-            return self._product(*map(self.of, args))
+            return self._product(self.of(args[0]), self.of(args[1]))
         if op == "pow" and 0 < term.value <= self._order:
             return reduce(self._product, [self.of(args[0])] * term.value)
         if op == "power" and not args[1].is_constant:
@@ -122,7 +122,7 @@ class Models:
                 raise UnboundedError
             return self.of(chosen.pop())
         if op == "floor":
-            n = middle(self._range(args[0]).ball()).floor()
+            n = fmpq(middle(self._range(args[0]).ball()).floor())
             if -1 in self._signs_of(args[0] - n) or self._signs_of(args[0] - (n + 1)) != {-1}:
                 raise UnboundedError
             return Model(self._ring.constant(n), arb(0))
