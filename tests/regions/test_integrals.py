@@ -46,7 +46,7 @@ def cube(n):
         "max(floor(5 t1) + t2/9, floor(5 t1) + t1/9)",
         "exp(3 |t1 - t2|)",
         "floor(5 t)",
-        "max(t1^40 2^40 + t2/99, t1^40 2^40 + t1/99)",
+        "max((2 t1)^40 + t2/99, (2 t1)^40 + t1/99)",
         "max(sqrt(t1) + t2, sqrt(t1) + t1, sqrt(t1) + 1/4)",
         "floor(t + 1/4) + |t - 1|",
         "Piecewise((1, t1^2 + t2^2 < 1/5), (0, True))",
