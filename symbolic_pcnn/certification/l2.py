@@ -10,6 +10,7 @@ import sympy as sp
 from flint import arb, fmpq
 
 from symbolic_pcnn.certification.tolerance import AIM, short_decimal, unsettled
+from symbolic_pcnn.checker.budget import Budget
 from symbolic_pcnn.checker.claim import ErrorClaim
 from symbolic_pcnn.checker.integrals.mean_square import MeanSquare
 from symbolic_pcnn.checker.integrals.pieces import (
@@ -19,9 +20,9 @@ from symbolic_pcnn.checker.integrals.pieces import (
     linear_regions,
     slabs,
 )
+from symbolic_pcnn.checker.integrals.polytope import Polytope, Row
 from symbolic_pcnn.checker.proof import Proof
-from symbolic_pcnn.checker.regions.largest_error import variables
-from symbolic_pcnn.checker.regions.polytope import Budget, Polytope, Row
+from symbolic_pcnn.checker.regions.parts import as_planes
 from symbolic_pcnn.enclosures.intervals import round_up
 from symbolic_pcnn.enclosures.search import Progress
 from symbolic_pcnn.errors import UndecidedError
@@ -72,7 +73,8 @@ def _pieces(
         t = Row([graph.form.centre, *row])
         return cube, lambda _: slabs(graph.pieces, cube, t), [t], graph.slack
     cube, x = Polytope.of_box(claim.box, budget)
-    return cube, partial(linear_regions, claim.network, cube, x), variables(proof.target), fmpq(0)
+    rows = list(map(Row, as_planes(proof.target.forms, claim.box)))
+    return cube, partial(linear_regions, claim.network, cube, x), rows, fmpq(0)
 
 
 def _without_unused(term: Term, t: list[Row]) -> tuple[Term, list[Row]]:

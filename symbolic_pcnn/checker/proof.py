@@ -13,7 +13,6 @@ from symbolic_pcnn.checker.affine import affine_stage, on_grid
 from symbolic_pcnn.checker.claim import ErrorClaim
 from symbolic_pcnn.checker.max_min import String, follow_string, only_line, starts_string
 from symbolic_pcnn.checker.one_form import Graph, follow_one_form
-from symbolic_pcnn.checker.regions.largest_error import RegionSearch
 from symbolic_pcnn.checker.string_distance import StringDistance
 from symbolic_pcnn.checker.target import Target
 from symbolic_pcnn.enclosures.cells import MAX_PRECISION, Cell
@@ -75,6 +74,8 @@ class Proof:
 
         With a tolerance the aim moves up, to that share above the largest error found.
         """
+        # Here, so that a built network is checked without loading NumPy.
+        from symbolic_pcnn.checker.regions.largest_error import RegionSearch
 
         def goal() -> fmpq:
             moved = fmpq(0) if tolerance is None else self.at_point * (1 + tolerance)

@@ -6,12 +6,13 @@ import pytest
 from flint import arb, fmpq, fmpq_mpoly_ctx
 
 from symbolic_pcnn import Profile
+from symbolic_pcnn.checker.budget import Budget
 from symbolic_pcnn.checker.integrals.mean_square import MeanSquare, _Cell
 from symbolic_pcnn.checker.integrals.moments import integral
 from symbolic_pcnn.checker.integrals.pieces import simplices
 from symbolic_pcnn.checker.integrals.polynomials import fitted
+from symbolic_pcnn.checker.integrals.polytope import Polytope, Row
 from symbolic_pcnn.checker.integrals.target_model import Models
-from symbolic_pcnn.checker.regions.polytope import Budget, Polytope, Row
 from symbolic_pcnn.enclosures.balls import ball_value
 from symbolic_pcnn.enclosures.search import no_progress
 from symbolic_pcnn.exact import to_fmpq as q

@@ -1,25 +1,24 @@
-"""Polytopes and affine arithmetic against brute force, and each term of their bounds.
+"""The search over regions, against brute force.
 
 No bound here goes through `check`, whose points could refute a claim that the bounds let by.
 """
 
 import random
-from itertools import combinations, product
+from itertools import product
 
+import numpy as np
 import pytest
-from flint import fmpq, fmpq_mat
+from flint import fmpq
+from random_networks import random_network
 
 from symbolic_pcnn import Certificate, PeriodicCNN, Ridge, check
-from symbolic_pcnn.checker.integrals.pieces import simplices
 from symbolic_pcnn.checker.proof import Proof
 from symbolic_pcnn.checker.regions import largest_error
-from symbolic_pcnn.checker.regions.largest_error import RegionSearch, variables
-from symbolic_pcnn.checker.regions.polytope import Budget, Polytope, Row, Vertex
-from symbolic_pcnn.checker.regions.relaxation import Relaxation
-from symbolic_pcnn.enclosures.cells import Cell
+from symbolic_pcnn.checker.regions.largest_error import RegionSearch
 from symbolic_pcnn.enclosures.search import no_progress
 from symbolic_pcnn.errors import UndecidedError
 from symbolic_pcnn.exact import to_fmpq as q
+from symbolic_pcnn.hints import branching, simplex
 from symbolic_pcnn.precision import precision
 
 KINKS = PeriodicCNN([([1], "1/3")], [1, -1, 0])  # relu(x1 - 1/3) - relu(x2 - 1/3)
@@ -31,117 +30,6 @@ def setting():
         yield
 
 
-def random_network(source, d, depth):
-    def numbers(count):
-        return [fmpq(source.randint(-20, 30), 23) for _ in range(count)]
-
-    layers = [(numbers(3), [b / 3 for b in numbers(d)]) for _ in range(depth)]
-    return PeriodicCNN(layers, numbers(d))
-
-
-def random_part(source, polytope, cuts):
-    """Small integers, so that many planes meet in one point."""
-    planes = []
-    while len(planes) < cuts:
-        row = Row([source.randint(-2, 2) for _ in range(polytope.dimension + 1)])
-        if polytope.signs(row) == {-1, 1}:
-            halves = polytope.cut(row)
-            assert abs(volume(halves[0]) + volume(halves[1]) - volume(polytope)) < 1e-12
-            side = source.randrange(2)
-            polytope, planes = halves[side], [*planes, row if side else -row]
-    return polytope, planes
-
-
-def volume(polytope):
-    return sum(share for share, _ in simplices(polytope))
-
-
-def points(polytope):
-    return {tuple(fmpq(c, v.exact[0]) for c in v.exact[1:]) for v in polytope.vertices}
-
-
-def at(row, u):
-    return row[0] + sum(row[j + 1] * a for j, a in enumerate(u))
-
-
-@pytest.mark.parametrize("n", [1, 2, 3, 4])
-def test_vertices_are_those_that_the_planes_meet_in(n):
-    source = random.Random(n)
-    for _ in range(6):
-        cube = Polytope.cube(n, Budget(10**9))
-        assert abs(volume(cube) - 1) < 1e-12
-        polytope, planes = random_part(source, cube, min(n, 3))
-        planes += [Row([1, *[0] * j, way]) for j in range(n) for way in (1, -1)]
-        corners = set()
-        for chosen in combinations(planes, n):
-            matrix = fmpq_mat([[row[j + 1] for j in range(n)] for row in chosen])
-            if matrix.det():
-                corners.add(tuple(matrix.solve(fmpq_mat([[-r[0]] for r in chosen])).entries()))
-        assert points(polytope) == {u for u in corners if all(at(r, u) >= 0 for r in planes)}
-
-
-def test_a_rough_span_pays_for_both_roundings():
-    # Each coefficient and each coordinate loses almost a whole unit, the same way.
-    n, big = 14, 2**60
-    point = Polytope([Vertex.of([big, *[big - 1] * n], 0, [0] * n)], 1, Budget(10**9))
-    for row in (Row([5, *[big - 1] * n]) / 7, Row([5, *[1 - big] * n]), Row([3])):
-        rough, exact = point.rough_span(row), point.span(row)
-        assert rough.lo <= exact.lo <= exact.hi <= rough.hi <= rough.lo + abs(exact.lo) / 10**7
-
-
-@pytest.mark.parametrize("is_exact", [False, True])
-@pytest.mark.parametrize(
-    "profile",
-    [
-        "t1 t2",
-        "(t1 + 1/3) (t2 - 1/7) (t1 - t2)",
-        "sin(3 t1) + pi",
-        "exp(-t1^2) t2",
-        "sqrt(|t1 - t2|)",
-        "max(t1, t2, 1/3) - |t1 t2|",
-        "(2 + t1)^t2",
-        "floor(2 t1) + 1/(3 + t2)",
-        "Piecewise((t2, t1 < 1), (7, t1 <= 1), (t1^2, True))",
-        "Piecewise((sqrt(t2), t2 > 0), (1, True))",
-    ],
-)
-def test_values_stay_within_the_noise_of_their_rows(profile, is_exact):
-    source = random.Random(profile)
-    for cuts in (0, 1, 2, 4):
-        network = random_network(source, 3, 4)
-        ridge = Ridge(profile, "1,1,0; 0,1,-1")
-        target = Proof(Certificate(ridge, None, 1, network).claim).target
-        cube, x = Polytope.of_box(target.box, Budget(10**9))
-        whole = Relaxation(cube, variables(target), {}, is_exact)
-        whole.network(*network.rational[:2], x)
-        polytope, _ = random_part(source, cube, cuts)
-        local = Relaxation(polytope, variables(target), whole.known, is_exact)
-        output, wanted = local.network(*network.rational[:2], x), local.target(target.term)
-        corners = sorted(points(polytope))
-        pairs = (source.choices(corners, k=2) for _ in range(20))
-        for u in [*corners, *([(a + b) / 2 for a, b in zip(*p, strict=True)] for p in pairs)]:
-            point = [at(row, u) for row in x]
-            assert abs(network.rational.evaluate(point) - at(output, u)) <= local.noise(output)
-            value = Cell.at(*target.variables_at(point)).value(target.term)
-            assert not value.distance_to(at(wanted, u)).lo > local.noise(wanted)
-
-
-@pytest.mark.parametrize("bounds", [(-1, 2), (-2, 1), (-1, 1000), (-1000, 1), ("-1/7", "1/3")])
-def test_a_relu_is_covered_at_both_ends_and_at_its_kink(bounds):
-    cube, x = Polytope.of_box([tuple(map(q, bounds)), (q(0), q(0))], Budget(10**9))
-    local = Relaxation(cube, [], {}, is_exact=True)
-    row = local.network(*PeriodicCNN([([1], 0)], [1, 0]).rational[:2], x)
-    for u in (-1, 1, -x[0][0] / x[0][1]):
-        assert abs(max(0, at(x[0], [u])) - at(row, [u])) <= local.noise(row)
-
-
-def test_a_jump_at_the_very_end_of_a_range_is_covered():
-    cube, x = Polytope.of_box([(q(0), q(1))], Budget(10**9))
-    local = Relaxation(cube, x, {}, is_exact=False)
-    row = local.target(Ridge("Piecewise((0, t < 1), (5, True))", [1, 0]).term)
-    assert abs(5 - at(row, [1])) <= local.noise(row)
-
-
 def bound_reached(profile, directions, network, goal, box=None):
     claim = Certificate(Ridge(profile, directions), box, goal, network).claim
     target = Proof(claim).target
@@ -150,7 +38,6 @@ def bound_reached(profile, directions, network, goal, box=None):
     ).upper()
 
 
-@pytest.mark.parametrize("kept", [0, 10**6], ids=["depth first", "best first"])
 @pytest.mark.parametrize(
     ("profile", "directions", "error"),
     [
@@ -160,10 +47,7 @@ def bound_reached(profile, directions, network, goal, box=None):
         ("max(t1, 1/3) - max(t2, 1/3) + min(t3, 1 - 2 t3, 1)", "1,0,0; 0,1,0; 0,0,1", 1),
     ],
 )
-def test_an_attained_bound_is_reached_and_never_passed(
-    profile, directions, error, kept, monkeypatch
-):
-    monkeypatch.setattr(largest_error, "MAX_VERTICES_KEPT", kept)
+def test_an_attained_bound_is_reached_and_never_passed(profile, directions, error):
     assert bound_reached(profile, directions, KINKS, error) == q(error)
     assert bound_reached(profile, directions, KINKS, q(error) * fmpq(99, 100)) >= q(error)
 
@@ -208,3 +92,51 @@ def test_a_hole_in_the_target_stops_regions_too():
     ridge = Ridge("t + sqrt((t - 1/7)^2 - 1e-30)/10^9", [1, -1, 0])
     with pytest.raises(Exception, match="undefined"):
         Proof(Certificate(ridge, None, 9, KINKS).claim).bound_by_regions()
+
+
+@pytest.mark.parametrize("scale", ["1e-400", "1e-70", "1e70", "1e400"])
+def test_numbers_beyond_floating_point(scale):
+    network = PeriodicCNN([([1], "1/3")], [q(scale), -q(scale), 0])
+    error = q(scale) * fmpq(10, 21)
+    assert bound_reached(f"{scale} (t + 1/7)", [1, -1, 0], network, error) == error
+    assert bound_reached(f"{scale} (t + 1/7)", [1, -1, 0], network, error * 99 / 100) >= error
+
+
+def test_a_width_with_too_many_corners_to_list():
+    network = PeriodicCNN([([1, -1], "1/3")], [1, 1, *[0] * 28])
+    assert bound_reached("t", [0, 1, *[0] * 28], network, 1) == 1
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_network_is_exactly_its_own_formula(seed):
+    network = random_network(random.Random(seed), 3, 2)
+    cells = ["t1", "t2", "t3"]
+    for layer in network.rational.layers:
+        sums = [
+            " + ".join(f"({w}) {cells[i - k]}" for k, w in enumerate(layer.taps)) for i in range(3)
+        ]
+        cells = [f"max(0, {z} - ({layer.bias(i)}))" for i, z in enumerate(sums)]
+    own = " + ".join(f"({c}) {h}" for c, h in zip(network.rational.readout, cells, strict=True))
+    assert bound_reached(own, "1,0,0; 0,1,0; 0,0,1", network, 0) == 0
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_wrong_hints_prove_nothing_false(seed, monkeypatch):
+    source, wild = random.Random(seed), np.random.default_rng(seed)
+    network, direction = random_network(source, 3, 3), [1, 2, -1]
+    proof = Proof(Certificate(Ridge("sin(2t)", direction), None, 0, network).claim)
+    proof.bound_by_regions(fmpq(1, 1000))
+    solve = simplex.solve
+
+    def weights(*program):
+        found = solve(*program)
+        return found._replace(weights=found.weights + wild.normal(0, 0.3, found.weights.shape))
+
+    def choice():
+        return (source.randrange(3), source.randrange(3)) if seed % 2 else wild.normal(size=4)
+
+    monkeypatch.setattr(branching.Advice, "choices", lambda _: [choice() for _ in range(1000)])
+    if seed > 1:
+        monkeypatch.setattr(simplex, "solve", weights)
+    monkeypatch.setattr(largest_error, "MAX_REGION_WORK", 100_000)
+    assert bound_reached("sin(2t)", direction, network, proof.lower * 99 / 100) >= proof.lower

@@ -17,8 +17,8 @@ from flint import arb, fmpq, fmpq_mpoly_ctx
 from symbolic_pcnn.checker.integrals.moments import integral
 from symbolic_pcnn.checker.integrals.pieces import Piece, Sieve, simplices
 from symbolic_pcnn.checker.integrals.polynomials import LegendreSeries, UnboundedError, size
+from symbolic_pcnn.checker.integrals.polytope import Polytope, Row
 from symbolic_pcnn.checker.integrals.target_model import Models, Signs
-from symbolic_pcnn.checker.regions.polytope import Polytope, Row
 from symbolic_pcnn.enclosures.intervals import Interval, round_down, round_up
 from symbolic_pcnn.enclosures.search import Progress
 from symbolic_pcnn.errors import UndecidedError

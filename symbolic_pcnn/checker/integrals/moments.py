@@ -17,8 +17,9 @@ from typing import Any
 
 from flint import arb, fmpq, fmpz_mpoly_ctx
 
+from symbolic_pcnn.checker.budget import Budget
 from symbolic_pcnn.checker.integrals.pieces import simplices
-from symbolic_pcnn.checker.regions.polytope import Budget, Polytope, Row
+from symbolic_pcnn.checker.integrals.polytope import Polytope, Row
 
 _MOST_KEPT = 2000
 

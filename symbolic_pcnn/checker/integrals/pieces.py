@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import reduce
 from math import factorial
 from operator import or_
 
 from flint import arb, ctx, fmpz, fmpz_mat
 
-from symbolic_pcnn.checker.network import RationalNetwork
-from symbolic_pcnn.checker.regions.polytope import Polytope, Row
-from symbolic_pcnn.checker.regions.relaxation import before_relu
+from symbolic_pcnn.checker.budget import Budget
+from symbolic_pcnn.checker.integrals.polytope import Polytope, Row
+from symbolic_pcnn.checker.network import RationalNetwork, Weights, convolved
 from symbolic_pcnn.enclosures.distance import LinePiece
 
 MAX_INTEGRAL_WORK = 80_000_000
@@ -45,7 +45,7 @@ def linear_regions(
         if depth == len(network.layers):
             yield polytope, sum((row * network.readout[i] for i, row in state.items()), Row([]))
             continue
-        rows = before_relu(network.layers[depth], state, network.width, cube.budget)
+        rows = _sums(network.layers[depth], state, network.width, cube.budget)
         signs = list(map(polytope.signs, rows))
         if {-1, 1} in signs:
             halves = polytope.cut(rows[signs.index({-1, 1})])
@@ -53,6 +53,13 @@ def linear_regions(
         else:
             alive = {i: row for i, row in enumerate(rows) if 1 in signs[i]}
             pending.append((polytope, depth + 1, alive))
+
+
+def _sums(layer: Weights, state: Mapping[int, Row], width: int, budget: Budget) -> list[Row]:
+    bits = sum(len(row) * (64 + row.numer().height_bits()) for row in state.values())
+    budget.spend(10 * width + len(layer.taps) * (4 * len(state) + bits // 2048))
+    sums = convolved(layer.taps, state, width)
+    return [sums.get(i, Row([])) - layer.bias(i) for i in range(width)]
 
 
 def slabs(lines: Sequence[LinePiece], cube: Polytope, t: Row) -> Iterator[Piece]:

@@ -13,9 +13,10 @@ from math import factorial
 
 from flint import acb, arb, fmpq
 
+from symbolic_pcnn.checker.budget import Budget
 from symbolic_pcnn.checker.integrals.pieces import MAX_INTEGRAL_WORK, linear_regions, simplices
+from symbolic_pcnn.checker.integrals.polytope import Polytope, Row
 from symbolic_pcnn.checker.network import RationalNetwork
-from symbolic_pcnn.checker.regions.polytope import Budget, Polytope, Row
 
 
 class Spectrum:

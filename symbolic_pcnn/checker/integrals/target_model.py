@@ -16,8 +16,7 @@ from symbolic_pcnn.checker.integrals.polynomials import (
     middle,
     size,
 )
-from symbolic_pcnn.checker.regions.polytope import Polytope, Row
-from symbolic_pcnn.checker.regions.relaxation import centre_and_radius
+from symbolic_pcnn.checker.integrals.polytope import Polytope, Row
 from symbolic_pcnn.enclosures.cells import Cell, split_point
 from symbolic_pcnn.enclosures.intervals import Interval, is_finite, round_down, round_up
 from symbolic_pcnn.terms.term import Term, apply, variable
@@ -207,3 +206,12 @@ class Models:
         slopes = [float(size(polynomial.derivative(j))) for j in range(len(self.y))]
         for j, slope in enumerate(slopes):
             self._blame[j] += float(amount) * slope / (sum(slopes) or 1)
+
+
+def centre_and_radius(lo: fmpq, hi: fmpq) -> tuple[fmpq, fmpq]:
+    """Those of a slightly wider interval with short ends."""
+    if lo == hi:
+        return lo, fmpq(0)
+    unit = fmpq(2) ** ((hi - lo).p.bit_length() - (hi - lo).q.bit_length() - 16)
+    a, b = (lo / unit).floor(), (hi / unit).ceil()
+    return (a + b) * unit / 2, (b - a) * unit / 2

@@ -1,0 +1,94 @@
+"""Arrays in floating point, with a bound on their rounding, and in fractions, which have none.
+
+The code for regions is written once for both. Wherever it computes a bound, it adds
+`slack(size)`, where `size` is at least the sum of the absolute values of the terms.
+"""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from flint import fmpq
+
+Array = Any  # Of float64 or of fmpq.
+
+_LARGEST = 2.0**200
+_UNDERFLOW = 2.0**-500  # Far more than is lost below 2^-1022, even times `_LARGEST` squared.
+
+
+class OutOfRangeError(Exception):
+    """The numbers are too large for floating point."""
+
+
+class Floats:
+    """For sums of products with at most so many terms, whose factors may have been rounded."""
+
+    def __init__(self, terms: int) -> None:
+        # In any order, each term meets at most `terms + 16` roundings of 2^-53. This is four times
+        # that, which also pays for the rounding of `size` and of adding the slack.
+        self._share = (terms + 16) * 2.0**-51
+
+    def array(self, values: Any) -> Array:
+        try:
+            return _in_range(np.array(values, dtype=np.float64))
+        except OverflowError:
+            raise OutOfRangeError from None
+
+    def slack(self, size: Array) -> Array:
+        return _in_range(size) * self._share + _UNDERFLOW
+
+    def rounded_up(self, values: Array) -> Array:
+        return values
+
+    def widened(self, lo: Array, hi: Array) -> tuple[Array, Array]:
+        """Intervals with ends on a grid of 1/16 of their width or less, so that many are equal."""
+        unit = np.ldexp(1.0, np.frexp(np.maximum(hi - lo, _UNDERFLOW))[1] - 5)
+        return np.floor(lo / unit) * unit, np.ceil(hi / unit) * unit
+
+    def cost(self, values: Array) -> int:
+        """Of an operation on one of these, for the budget."""
+        return 1
+
+
+class Fractions:
+    def array(self, values: Any) -> Array:
+        return np.frompyfunc(fraction, 1, 1)(np.array(values, dtype=object))
+
+    def slack(self, size: Array) -> Array:
+        return size * 0
+
+    def rounded_up(self, values: Array) -> Array:
+        """To 64 bits. Otherwise the length of the numbers would double in each layer."""
+        return np.frompyfunc(_rounded_up, 1, 1)(values)
+
+    def widened(self, lo: Array, hi: Array) -> tuple[Array, Array]:
+        return lo, hi
+
+    def cost(self, values: Array) -> int:
+        words = max((fmpq(value).height_bits() for value in values.flat), default=0) // 64
+        return 100 + 200 * words + 10 * words**2
+
+
+Arithmetic = Floats | Fractions
+
+
+def fraction(value: Any) -> fmpq:
+    """The exact value of a float, an integer or a fraction."""
+    return fmpq(*value.as_integer_ratio()) if isinstance(value, float) else fmpq(value)
+
+
+def norm(values: Array) -> Array:
+    """The sum of absolute values along the last axis."""
+    return np.einsum("...j->...", abs(values))
+
+
+def _in_range(values: Array) -> Array:
+    if not (abs(values) < _LARGEST).all():  # Which fails for NaN too.
+        raise OutOfRangeError
+    return values
+
+
+def _rounded_up(value: fmpq) -> fmpq:
+    unit = fmpq(2) ** (value.p.bit_length() - value.q.bit_length() - 64)
+    return (value / unit).ceil() * unit

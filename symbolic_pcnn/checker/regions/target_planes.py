@@ -1,0 +1,198 @@
+"""A plane near the target on each of several parts, with a bound on the distance between them.
+
+Each operation is a weighted sum of its arguments, plus a remainder between two bounds.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import reduce
+from typing import NamedTuple
+
+import numpy as np
+from flint import arb, fmpq
+
+from symbolic_pcnn.checker.regions.arithmetic import Array, fraction, norm
+from symbolic_pcnn.checker.regions.parts import Parts, as_planes, relu_chord
+from symbolic_pcnn.checker.target import Target
+from symbolic_pcnn.enclosures.cells import Cell, Sides
+from symbolic_pcnn.enclosures.intervals import hull, is_finite, round_down, round_up
+from symbolic_pcnn.enclosures.taylor import taylor_range
+from symbolic_pcnn.hints import cuts
+from symbolic_pcnn.terms.term import Term, apply, variable
+
+Line = tuple[fmpq, fmpq, fmpq] | None  # A slope, and bounds on what is left. None if infinite.
+
+
+class Estimate(NamedTuple):
+    """`|term - plane| <= radius` wherever the term is defined, on each part that is not lost."""
+
+    plane: Array
+    radius: Array
+    is_lost: Array
+    blame: cuts.Blame  # Which cut would help most. Nothing rests on it.
+
+
+class TargetPlanes:
+    """`lines` remembers Arb's answers, for later parts."""
+
+    def __init__(self, target: Target, parts: Parts, lines: dict[object, Line]) -> None:
+        self._parts, self._numbers, self._lines = parts, parts.numbers, lines
+        self._t, self._whole = as_planes(target.forms, target.box), Cell(target.sides, closed=True)
+        self._zero = self._numbers.array([0] * parts.count)
+        self._nowhere = np.zeros(parts.count, bool)
+        self._estimates: dict[Term, Estimate] = {}
+        self._spans: dict[Term, cuts.Span] = {}
+
+    def estimate(self, term: Term) -> Estimate:
+        if term not in self._estimates:
+            self._parts.budget.spend(100 + self._parts.count)
+            found = self._follow(term)
+            self._estimates[term] = self._enclosed(term, found) if found.is_lost.any() else found
+        return self._estimates[term]
+
+    def _span(self, term: Term) -> cuts.Span:
+        if term not in self._spans:
+            plane, radius, *_ = self.estimate(term)
+            lo, hi = self._parts.span(plane)
+            wider = radius + self._numbers.slack(abs(lo) + abs(hi) + radius)
+            self._spans[term] = cuts.Span(lo - wider, hi + wider, plane, radius)
+        return self._spans[term]
+
+    def _follow(self, term: Term) -> Estimate:
+        op, args = term.op, term.args
+        if op == "variable":
+            plane = self._numbers.array([self._t[term.value]] * self._parts.count)
+            return Estimate(plane, self._numbers.slack(norm(plane)), self._nowhere, None)
+        if op == "number":
+            return self._sum([], *self._numbers.array([term.value, term.value]))
+        if term.is_constant or (op == "power" and not args[1].is_constant):
+            return self._sum([], is_lost=~self._nowhere)
+        if op == "add":
+            return self._sum([(1, self.estimate(arg)) for arg in args])
+        if op == "mul":
+            return self._product(*args)
+        if op in ("abs", "max"):
+            return self._maximum(args[0], -args[0] if op == "abs" else args[1])
+        if op == "where":
+            return self._choice(*args)
+        return self._bent(apply(op, variable(0), *args[1:], value=term.value), args[0])
+
+    def _product(self, a: Term, b: Term) -> Estimate:
+        """For any numbers p and q, `a b = q a + p b - p q + (a - p)(b - q)`."""
+        for factor, other in ((a, b), (b, a)):
+            if factor.op == "number":
+                return self._sum([(self._numbers.array([factor.value]), self.estimate(other))])
+        spans = self._span(a), self._span(b)
+        p, q = ((span.lo + span.hi) / 2 for span in spans)
+        r, s = (np.maximum(x.hi - c, c - x.lo) for x, c in zip(spans, (p, q), strict=True))
+        terms = [(q, self.estimate(a)), (p, self.estimate(b))]
+        return self._sum(terms, -p * q - r * s, -p * q + r * s, cuts.halving(spans))
+
+    def _maximum(self, a: Term, b: Term) -> Estimate:
+        """`max(a, b) = b + relu(a - b)`."""
+        span = self._span(a - b)
+        slope, gap = relu_chord(span.lo, span.hi, self._numbers)
+        terms = [(slope, self.estimate(a)), (1 - slope, self.estimate(b))]
+        return self._sum(terms, 0, gap, cuts.at_zero(span), self.estimate(a - b).is_lost)
+
+    def _choice(self, test: Term, *branches: Term) -> Estimate:
+        """A part is lost unless every sign that the test may have leads to one branch."""
+        lo, hi, *_ = span = self._span(test)
+        may_be = lo < 0, (lo <= 0) & (hi >= 0), hi > 0
+        terms, is_found = [], self._nowhere
+        for branch in dict.fromkeys(branches):
+            others = [may for may, b in zip(may_be, branches, strict=True) if b is not branch]
+            is_taken = ~reduce(np.logical_or, others, self.estimate(test).is_lost)
+            if is_taken.any():
+                found = self.estimate(branch)
+                terms.append((self._numbers.array(1 * is_taken), self._not_lost(found)))
+                is_found = is_found | is_taken & ~found.is_lost
+        chosen = self._sum(terms, is_lost=~is_found)
+        return chosen._replace(blame=cuts.at_jump(chosen.blame, span, ~is_found))
+
+    def _bent(self, function: Term, argument: Term) -> Estimate:
+        slope, lo, hi, is_lost = self._by_arb(_chord, function, [argument], ~self._nowhere)
+        cut = cuts.halving([self._span(argument)])
+        return self._sum([(slope, self.estimate(argument))], lo, hi, cut, is_lost)
+
+    def _enclosed(self, term: Term, found: Estimate) -> Estimate:
+        """On the lost parts, plain intervals: for constants, for jumps and for 0/0."""
+        variables = [] if term.is_constant else [variable(i) for i in range(len(self._t))]
+        _, lo, hi, is_lost = self._by_arb(_level, term, variables, found.is_lost)
+        kept = self._numbers.array(1 * ~found.is_lost), self._not_lost(found)
+        cut = cuts.when_lost(found.blame, list(map(self._span, variables)), found.is_lost)
+        return self._sum([kept], lo, hi, cut, is_lost)
+
+    def _sum(
+        self,
+        terms: Sequence[tuple[Array, Estimate]],
+        lo: Array = 0,
+        hi: Array = 0,
+        cut: Array = None,
+        is_lost: Array = False,
+    ) -> Estimate:
+        """The weighted terms, plus a remainder between lo and hi that the cut would lessen."""
+        lo, hi = self._zero + lo, self._zero + hi
+        plane = np.outer((lo + hi) / 2, [1] + [0] * (len(self._t[0]) - 1))
+        radius, size, is_lost = (hi - lo) / 2, abs(lo) + abs(hi), self._nowhere | is_lost
+        for weight, term in terms:
+            plane = plane + (self._zero + weight)[:, None] * term.plane
+            radius = radius + abs(weight) * term.radius
+            size = size + abs(weight) * (norm(term.plane) + term.radius)
+            is_lost = is_lost | term.is_lost
+        blame = cuts.blamed([(weight, term.blame) for weight, term in terms], (hi - lo) / 2, cut)
+        return Estimate(plane, radius + self._numbers.slack(size), is_lost, blame)
+
+    def _not_lost(self, estimate: Estimate) -> Estimate:
+        """For a term whose weight is 0 on every part where it is lost."""
+        return estimate._replace(is_lost=self._nowhere)
+
+    def _by_arb(
+        self,
+        find: Callable[[Term, Sides], Line],
+        term: Term,
+        arguments: Sequence[Term],
+        is_wanted: Array,
+    ) -> tuple[Array, Array, Array, Array]:
+        """Slopes and both bounds on the wanted parts, 0 on the others, and where there is none."""
+        spans = (self._numbers.widened(*self._span(argument)[:2]) for argument in arguments)
+        ends = [list(zip(lo, hi, strict=True)) for lo, hi in spans]
+        lines, is_lost = np.zeros((self._parts.count, 3), object), self._nowhere.copy()
+        for part in np.flatnonzero(is_wanted):
+            sides = tuple(pairs[part] for pairs in ends)
+            key = find, term, *arguments, sides
+            if key not in self._lines:
+                self._parts.budget.spend(200 + 20 * len(term.program.steps))
+                self._lines[key] = find(term, list(map(self._narrowed, arguments, sides)))
+            lines[part], is_lost[part] = self._lines[key] or 0, self._lines[key] is None
+        slope, lo, hi = self._numbers.array(lines).T
+        return slope, lo, hi, is_lost
+
+    def _narrowed(self, term: Term, ends: tuple[Array, Array]) -> tuple[fmpq, fmpq]:
+        """Within the term's range on the whole box, which knows that no square is negative."""
+        least, most = self._whole.range(term)
+        lo, hi = (min(max(fraction(end), round_down(least)), round_up(most)) for end in ends)
+        return lo, hi
+
+
+def _level(term: Term, sides: Sides) -> Line:
+    # In one variable a cell is open, so its ends come apart.
+    cells = [Cell(sides), *(map(Cell.at, sides[0]) if len(sides) == 1 else ())]
+    return _finite(fmpq(0), *reduce(hull, [cell.range(cell.branch(term)) for cell in cells]))
+
+
+def _chord(function: Term, sides: Sides) -> Line:
+    """For a function of one variable: its chord's slope, or 0 if that leaves less."""
+    [(lo, hi)], rest = sides, Cell(sides, closed=True).range(function)
+    left, right = (Cell.at(end).range(function).ball() for end in (lo, hi))
+    if is_finite(slope := round_up(arb(float((right - left) / (hi - lo))))):
+        beside = taylor_range(function, lo, hi, 8, slope, fmpq(0))
+        if beside.hi - beside.lo < arb(rest.hi - rest.lo).upper():
+            return _finite(slope, *beside)
+    return _finite(fmpq(0), *rest)
+
+
+def _finite(slope: fmpq, lo: arb | fmpq, hi: arb | fmpq) -> Line:
+    lo, hi = round_down(lo), round_up(hi)
+    return (slope, lo, hi) if is_finite(lo) and is_finite(hi) else None
