@@ -109,7 +109,7 @@ class NetworkPlanes:
         owners, cells = np.nonzero(is_open | everywhere)
         if len(owners):
             planes = self.planes[owners, layer, cells] = self.above(layer, owners, cells)
-            greatest = self._parts.greatest(planes, owners, enough=0)
+            greatest = self._parts.greatest(planes, owners, is_rough=True)
             bounds[owners, cells] = np.minimum(bounds[owners, cells], greatest)
 
     def _relax(self, layer: int, lo: Array, hi: Array) -> tuple[Array, Array]:

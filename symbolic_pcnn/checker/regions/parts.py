@@ -29,8 +29,8 @@ class Parts:
         self.count = len(walls)
         self.is_empty = np.zeros(self.count, bool)  # Where that has come to light.
 
-    def greatest(self, planes: Array, owners: Array, enough: fmpq | int | None = None) -> Array:
-        """Upper bounds, which need not be sharp once they are down to `enough`.
+    def greatest(self, planes: Array, owners: Array, is_rough: bool = False) -> Array:
+        """Upper bounds. Rough ones are found faster, and are not sharp where they are negative.
 
         Adding walls with any weights >= 0 raises a plane on the part. The sum is then bounded on
         the whole cube. The simplex method only suggests the weights.
@@ -38,7 +38,7 @@ class Parts:
         walls = self.walls[owners]
         work = len(planes) * (walls.shape[1] + planes.shape[1]) * planes.shape[1] ** 2
         self.budget.spend(300 + work * self.numbers.cost(planes) // 200)
-        suggested = simplex.solve(planes, self.walls, owners, enough).weights
+        suggested = simplex.solve(planes, self.walls, owners, is_rough).weights
         weights = np.maximum(self.numbers.array(suggested), 0)
         raised = planes + (weights[:, None] @ walls)[:, 0]
         size = norm(planes) + norm(weights * norm(self.walls)[owners])
