@@ -51,7 +51,7 @@ def _optimum(table: Array, floor: Array, stragglers: int) -> Solution:
     for pivots_left in reversed(range(4 * n + m)):
         lack, broken = _least(np.concatenate([table[:m, 0], 1 - abs(table[m:-1, 0])]))
         is_active = (lack < -tolerance) & (table[-1, 0] > floor)
-        if (active := np.count_nonzero(is_active)) <= stragglers or not pivots_left:
+        if (active := int(np.count_nonzero(is_active))) <= stragglers or not pivots_left:
             is_active[:], active = False, 0
         if not active or len(left) - active > max(len(left) / 5, 16):
             done, kept = np.flatnonzero(~is_active), np.flatnonzero(is_active)

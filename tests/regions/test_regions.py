@@ -140,3 +140,11 @@ def test_wrong_hints_prove_nothing_false(seed, monkeypatch):
         monkeypatch.setattr(simplex, "solve", weights)
     monkeypatch.setattr(largest_error, "MAX_REGION_WORK", 100_000)
     assert bound_reached("sin(2t)", direction, network, proof.lower * 99 / 100) >= proof.lower
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_tolerance_finer_than_floats(seed):
+    network = random_network(random.Random(seed), 3, 3)
+    proof = Proof(Certificate(Ridge("|t - 1|", [1, 2, -1]), None, 0, network).claim)
+    tolerance = q("1e-20")
+    assert proof.bound_by_regions(tolerance) <= proof.at_point * (1 + tolerance)

@@ -31,7 +31,7 @@ from symbolic_pcnn.enclosures.search import Progress, best_first_in_batches
 from symbolic_pcnn.errors import UndecidedError
 from symbolic_pcnn.hints import branching
 
-MAX_REGION_WORK = 45_000_000
+MAX_REGION_WORK = 60_000_000
 MAX_REGION_WIDTH = 64
 
 
@@ -119,7 +119,7 @@ class RegionSearch:
         choices = advice.choices()
         for i, part in enumerate(batch):
             part = part._replace(uppers=tuple(uppers[i]))
-            if max(part.uppers) > goal:
+            if max(part.uppers) > self._goal():  # Which those points may have raised.
                 walls = parts.walls[i, : len(part.walls)]
                 part = part._replace(walls=walls, known=network.known[i])
                 yield from _halves(part, choices[i], network.planes[i])
