@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 from flint import fmpq
 
-from symbolic_pcnn.checker.network import RationalNetwork
+from symbolic_pcnn.checker.network import MAX_WIDTH, RationalNetwork
 from symbolic_pcnn.enclosures.cells import Sides
-from symbolic_pcnn.errors import InputError
+from symbolic_pcnn.errors import InputError, LimitError
 from symbolic_pcnn.hints.wording import quoted
 from symbolic_pcnn.terms.formula import Formula, direction_names
 from symbolic_pcnn.terms.lowering import lower
@@ -31,6 +31,8 @@ class ErrorClaim:
 
     def __post_init__(self) -> None:
         d, s = self.network.width, self.network.s
+        if s > MAX_WIDTH:
+            raise LimitError(f"s is {s}, past the limit of {MAX_WIDTH:,}")
         if not 2 <= s <= d:
             raise InputError(f"s must be at least 2 and at most the width d = {d}, got {s}")
         for size in map(len, self.directions or [()]):

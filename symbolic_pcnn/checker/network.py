@@ -16,6 +16,8 @@ from flint import fmpq
 from symbolic_pcnn.errors import InputError
 from symbolic_pcnn.hints.wording import quoted
 
+MAX_WIDTH = 100_000
+
 
 @dataclass(frozen=True, slots=True)
 class Weights:

@@ -10,12 +10,10 @@ from typing import Any, NamedTuple
 
 import sympy as sp
 
-from symbolic_pcnn.checker.network import Weights
+from symbolic_pcnn.checker.network import MAX_WIDTH, Weights
 from symbolic_pcnn.errors import InputError
 from symbolic_pcnn.exact import excerpt, whole_number
 from symbolic_pcnn.lists.values import as_scalar, as_vector
-
-MAX_WIDTH = 100_000
 
 
 @dataclass(frozen=True, init=False, repr=False)

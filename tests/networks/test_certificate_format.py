@@ -91,12 +91,13 @@ def test_a_broken_field_is_named(path, value, message):
         ("[" * 100_000 + "]" * 100_000, CertificateError, "nested|not a certificate"),
         (TEXT.replace('"s": 2', '"s": 2, "s": 3'), CertificateError, "'s' appears twice"),
         (TEXT.replace('"s": 2', '"s": ' + "9" * 50_000), LimitError, "50,000 digits"),
+        (changed(["network", "s"], 100_001), LimitError, "limit of 100,000"),
         (TEXT.replace('"1/8"', '"1e999999999"'), LimitError, "exponent"),
         (changed(["target", "profile"], "9^9^9^9"), LimitError, "limit"),
         (changed(["target", "profile"], "(" * 10_000 + "t" + ")" * 10_000), LimitError, "limit"),
         (changed(["network", "readout"], ["1e9999"] * 50_000), LimitError, "digits"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_broken_or_enormous_text_is_refused(text, error, message):
     with pytest.raises(error, match=message):
