@@ -15,6 +15,7 @@ Choice = tuple[int, int] | Array | None  # A layer and a cell, a plane, or nothi
 _EARLIER = 1.1  # A cut in an early layer also narrows the layers after it.
 _SHARPNESS = 3  # How much it matters that a cell's two planes lie close together.
 _TARGET_SHARE = 0.6  # A cut for the target does less for the network than the other way round.
+_TRIFLE = 1e-4  # With this share of the excess, the target waits until no cell is left to cut.
 
 
 def batch_size(width: int, depth: int) -> int:
@@ -51,19 +52,20 @@ class Advice:
     def choices(self) -> dict[int, Choice]:
         excess = as_floats(self._uppers) - as_floats([self._goal])
         with np.errstate(all="ignore"):
-            scores, first_open, scale = self._cell_scores()
+            scores, first_open, finest = self._cell_scores()
         nothing = np.zeros(len(self._target.plane)), self._target.plane * 0
         blames, planes = self._target.blame or nothing
         has_plane, width = is_cut(planes), len(self._matrices.x)
         best, cells = scores.max(axis=1, initial=0), scores.argmax(axis=1)
-        is_faint = (excess < FINEST * scale / 10 + 1e-100) & (not self._is_exact)
+        is_faint = (excess < finest + 1e-100) & (not self._is_exact)
         choices: dict[int, Choice] = {}
         for k in np.argsort(excess):  # Where both signs are open, the worse one comes last.
             part = self._owners[k]
             is_lost = self._target.is_lost[part]
+            blame = blames[part] * _TARGET_SHARE if blames[part] > _TRIFLE * excess[k] else 0
             if is_faint[k] and not is_lost:
                 choices[part] = None
-            elif has_plane[part] and (is_lost or blames[part] * _TARGET_SHARE > best[k]):
+            elif has_plane[part] and (is_lost or blame > best[k]):
                 choices[part] = planes[part]
             elif not is_lost and first_open[k] >= 0:
                 choices[part] = divmod(int(cells[k] if best[k] > 0 else first_open[k]), width)
@@ -80,7 +82,9 @@ class Advice:
         return None
 
     def _cell_scores(self) -> tuple[Array, Array, Array]:
-        """What cutting by each cell may gain, the first cell that can be cut by, and a scale."""
+        """What cutting by each cell may gain, the first cell that can be cut by, and the least
+        excess that floating point can remove.
+        """
         network, owners, count = self._network, self._owners, len(self._owners)
         weights, d = self._matrices.weights, len(self._matrices.x)
         known, planes = network.known[owners], network.planes[owners]
@@ -104,4 +108,9 @@ class Advice:
         scale = (influence * hi.clip(0)).sum(axis=(1, 2))
         scale += abs(as_floats(self._target.plane[owners])).sum(axis=1)
         first_open = np.where(is_open.any(axis=1), is_open.argmax(axis=1), -1)
-        return scores.reshape(is_open.shape), first_open, scale
+        # Where large terms cancel, the allowance for rounding is far above the values themselves.
+        # It also loosens the walls, so once no cell is left to cut by, dead cells count too.
+        slacks = as_floats(np.stack(network.slacks[:-1], axis=1)[owners, :, :d])
+        influence += (first_open < 0)[:, None, None] * as_floats(weights[-1]).max()
+        finest = FINEST * scale / 10 + 4 * (influence * slacks).sum(axis=(1, 2))
+        return scores.reshape(is_open.shape), first_open, finest

@@ -22,6 +22,7 @@ from symbolic_pcnn.errors import LimitError
 
 MAX_TERM_DEPTH = 300
 
+_SHALLOW = 50
 _SWITCHES = frozenset({"abs", "max", "floor", "where"})
 _PARTIAL = frozenset({"undefined", "power", "log", "xlogx", "asin"})
 _INTERNING = Lock()
@@ -191,6 +192,16 @@ def combination(weights: Sequence[fmpq]) -> Term:
     while len(terms) > 1:  # In pairs, which keeps a long sum shallow.
         terms = [*terms[2:], terms[0] + terms[1]]
     return terms[0]
+
+
+def deep_parts(term: Term) -> list[Term]:
+    """Those that nest deeply, innermost first. A walk that starts with them recurses little."""
+    found, pending = dict[Term, None](), [term]
+    while pending:
+        if (part := pending.pop()).depth > _SHALLOW and part not in found:
+            found[part] = None
+            pending += part.args
+    return sorted(found, key=lambda part: part.depth)
 
 
 def less_line(term: Term, slope: fmpq, offset: fmpq) -> Term:

@@ -148,3 +148,17 @@ def test_a_tolerance_finer_than_floats(seed):
     proof = Proof(Certificate(Ridge("|t - 1|", [1, 2, -1]), None, 0, network).claim)
     tolerance = q("1e-20")
     assert proof.bound_by_regions(tolerance) <= proof.at_point * (1 + tolerance)
+
+
+@pytest.mark.parametrize(("last", "line"), [(([1], -1), "1 + t"), (([-1], -2), "2 - t")])
+def test_fractions_take_over_where_large_terms_cancel(last, line, monkeypatch):
+    """Cuts for the target cannot lessen the allowance for the network's rounding."""
+    monkeypatch.setattr(largest_error, "MAX_REGION_WORK", 100_000)
+    network = PeriodicCNN([([1], -(10**17)), ([1], 10**17), last], [1, 0])
+    upper = bound_reached(f"{line} + t^2/8", [1, 0], network, "1/4")
+    assert fmpq(1, 8) <= upper <= fmpq(1, 4)
+
+
+def test_a_formula_may_nest_as_deeply_as_the_limit_allows():
+    # The value is near 0.659, and the network goes down to -2/3.
+    assert fmpq(132, 100) < bound_reached("sigmoid " * 74 + "(t)", [1, 1, 0], KINKS, 2) <= 2

@@ -57,7 +57,7 @@ class NetworkPlanes:
         self.known = np.zeros(shape, x.dtype) if known is None else known
         self.planes = np.zeros((*shape, x.shape[1]), x.dtype)  # Above the cells that were bounded.
         self.lines: list[Array] = []
-        self._slacks: list[Array] = []
+        self.slacks: list[Array] = []
         radius = np.tile(norm(x[:, 1:]), (parts.count, 1))
         lo, hi = x[:, 0] - radius, x[:, 0] + radius
         for layer in range(depth):
@@ -76,7 +76,7 @@ class NetworkPlanes:
         back puts in the line above where the row is positive, and the line below elsewhere.
         """
         x, weights, biases = self._matrices
-        rows, constants = weights[layer][cells], self._slacks[layer][owners, cells]
+        rows, constants = weights[layer][cells], self.slacks[layer][owners, cells]
         constants = constants - biases[layer][cells]
         work = rows.size * len(x) * self._parts.numbers.cost(rows)
         self._parts.budget.spend(layer * (10 + work // 800))
@@ -94,9 +94,9 @@ class NetworkPlanes:
         weights, biases = self._matrices.weights[layer].T, self._matrices.biases[layer]
         state = np.maximum(abs(lo), abs(hi))
         size = state @ abs(weights) + abs(biases)
-        self._slacks.append(self._parts.numbers.slack(size))
+        self.slacks.append(self._parts.numbers.slack(size))
         greatest = hi @ np.maximum(weights, 0) + lo @ np.minimum(weights, 0) - biases
-        return greatest + self._slacks[layer]
+        return greatest + self.slacks[layer]
 
     def _renew_walls(self, layer: int, causes: Array) -> None:
         """A plane above a cell that is at least 0 is a wall, and is closer on a smaller part."""
@@ -118,7 +118,7 @@ class NetworkPlanes:
         Their slack pays for the step back through this layer, whose terms it has counted.
         """
         numbers, d = self._parts.numbers, lo.shape[1]
-        bias, slack = self._matrices.biases[layer][:d], self._slacks[layer][:, :d]
+        bias, slack = self._matrices.biases[layer][:d], self.slacks[layer][:, :d]
         self._parts.is_empty |= (hi < lo).any(axis=1)
         slope, gap = relu_chord(lo, hi, numbers)
         steep = np.minimum(np.maximum(3 * slope - 1, 0), 1)  # Any slope in [0, 1] stays below.

@@ -19,7 +19,7 @@ from symbolic_pcnn.enclosures.cells import Cell, Sides
 from symbolic_pcnn.enclosures.intervals import hull, is_finite, round_down, round_up
 from symbolic_pcnn.enclosures.taylor import taylor_range
 from symbolic_pcnn.hints import cuts
-from symbolic_pcnn.terms.term import Term, apply, variable
+from symbolic_pcnn.terms.term import Term, apply, deep_parts, variable
 
 Line = tuple[fmpq, fmpq, fmpq] | None  # A slope, and bounds on what is left. None if infinite.
 
@@ -43,6 +43,8 @@ class TargetPlanes:
         self._nowhere = np.zeros(parts.count, bool)
         self._estimates: dict[Term, Estimate] = {}
         self._spans: dict[Term, cuts.Span] = {}
+        for part in deep_parts(target.term):
+            self.estimate(part)
 
     def estimate(self, term: Term) -> Estimate:
         if term not in self._estimates:
