@@ -15,9 +15,10 @@ from symbolic_pcnn.checker.proof import Proof
 from symbolic_pcnn.checker.regions import largest_error
 from symbolic_pcnn.checker.regions.arithmetic import Floats, Fractions, OutOfRangeError
 from symbolic_pcnn.checker.regions.network_planes import Matrices, NetworkPlanes
-from symbolic_pcnn.checker.regions.parts import NO_CAUSE, Parts, floats_for, relu_chord
+from symbolic_pcnn.checker.regions.parts import MAX_WALLS, NO_CAUSE, Parts, floats_for, relu_chord
 from symbolic_pcnn.checker.regions.target_planes import TargetPlanes
 from symbolic_pcnn.enclosures.cells import Cell
+from symbolic_pcnn.enclosures.intervals import is_finite
 from symbolic_pcnn.enclosures.search import no_progress
 from symbolic_pcnn.exact import to_fmpq as q
 from symbolic_pcnn.precision import precision
@@ -26,6 +27,7 @@ from symbolic_pcnn.terms.term import variable
 exactly = Fractions().array
 both = pytest.mark.parametrize("numbers", [Floats(30), Fractions()], ids=["floats", "fractions"])
 E = fmpq(1, 100)
+POLE = "Piecewise((0, t <= 0), (1/t, True))"
 LINE = [(q(-1), q(1)), (q(0), q(0))]  # Here x1 is u, and x2 is 0.
 
 
@@ -163,7 +165,7 @@ def test_a_jump_at_the_very_end_of_a_range_is_covered(numbers):
     ["?", "? + t", "t ?", "max(?, t)", "sin(t) - ?^2", "Piecewise((?, t < 3), (0, True))"],
 )
 def test_a_target_without_a_bound_is_lost(profile, numbers):
-    target = target_of(profile.replace("?", "Piecewise((0, t <= 0), (1/t, True))"), [1, 0], LINE)
+    target = target_of(profile.replace("?", POLE), [1, 0], LINE)
     assert TargetPlanes(target, part([[0, 0]], numbers), {}).estimate(target.term).is_lost[0]
 
 
@@ -198,13 +200,43 @@ def test_the_slack_of_a_target():
     assert planes.estimate(target.term).radius[0] == radii + (3 + 5 + radii) * E
 
 
+def test_the_slack_counts_a_negative_input():
+    local = follow(
+        PeriodicCNN([([2], 0)], [1, 0]), [(q(-1), q(0)), LINE[1]], part([[0, 0]], Coarse())
+    )
+    assert local.known[0, 0, 0] == 2 * E
+
+
+def searched(network, profile, goal):
+    target = target_of(profile, [1, 0], LINE)
+    search = largest_error.RegionSearch(
+        network.rational, target, lambda: q(goal), lambda *_: None, no_progress
+    )
+    return search.upper()
+
+
 def test_the_slack_of_an_error(monkeypatch):
     monkeypatch.setattr(largest_error, "floats_for", lambda _: Coarse())
-    network = PeriodicCNN([([0], 0)], [0, 0]).rational
-    search = largest_error.RegionSearch(
-        network, target_of("t", [1, 0], LINE), lambda: q(2), lambda *_: None, no_progress
-    )
-    assert search.upper() == (1 + E) * (1 + E) * (1 + E)
+    assert searched(PeriodicCNN([([0], 0)], [0, 0]), "t", 2) == (1 + E) ** 3
+    output = 1 + E + (1 + E) * E  # The constant 1, with the slack of both layers.
+    assert searched(PeriodicCNN([([0], -1)], [1, 0]), "0", 2) == output * (1 + E) ** 2
+
+
+def test_a_lost_part_has_no_bound(monkeypatch):
+    monkeypatch.setattr(largest_error, "MAX_REGION_WORK", 50_000)
+    assert not is_finite(searched(PeriodicCNN([([0], 0)], [0, 0]), POLE, 9))
+
+
+@both
+def test_a_condition_without_a_bound_may_go_either_way(numbers):
+    target = target_of(f"Piecewise((5, {POLE} > 7), (0, True))", [1, 0], LINE)
+    found = TargetPlanes(target, part([[0, 0]], numbers), {}).estimate(target.term)
+    assert found.plane[0, 0] + found.radius[0] >= 5
+
+
+def test_floats_pay_for_a_sum_over_all_walls():
+    numbers = floats_for(PeriodicCNN([([1], 0)], [1, 1]).rational)
+    assert numbers.slack(np.array(1.0)) >= MAX_WALLS * 2.0**-53
 
 
 def test_floats_pay_for_a_long_sum_and_for_underflow():

@@ -96,7 +96,7 @@ class TargetPlanes:
         span = self._span(a - b)
         slope, gap = relu_chord(span.lo, span.hi, self._numbers)
         terms = [(slope, self.estimate(a)), (1 - slope, self.estimate(b))]
-        return self._sum(terms, 0, gap, cuts.at_zero(span), self.estimate(a - b).is_lost)
+        return self._sum(terms, 0, gap, cuts.at_zero(span))
 
     def _choice(self, test: Term, *branches: Term) -> Estimate:
         """A part is lost unless every sign that the test may have leads to one branch."""
