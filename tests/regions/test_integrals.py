@@ -9,7 +9,7 @@ from symbolic_pcnn import Profile
 from symbolic_pcnn.checker.budget import Budget
 from symbolic_pcnn.checker.integrals.mean_square import MeanSquare, _Cell
 from symbolic_pcnn.checker.integrals.moments import integral
-from symbolic_pcnn.checker.integrals.pieces import simplices
+from symbolic_pcnn.checker.integrals.pieces import Sieve, simplices
 from symbolic_pcnn.checker.integrals.polynomials import fitted
 from symbolic_pcnn.checker.integrals.polytope import Polytope, Row
 from symbolic_pcnn.checker.integrals.target_model import Models
@@ -131,22 +131,49 @@ def test_a_volume_pays_for_its_rounded_vertices():
     assert share.upper() >= fmpq(1, 3 * 2**61)
 
 
-@pytest.mark.parametrize("aim", [100, 1, 1e-2, 1e-20])
-@pytest.mark.parametrize(
-    ("polynomial", "y", "cuts", "true"),
-    [
-        pytest.param(Y**4, U * 0 + q("5/3"), [], "625/81", id="rounded values"),
-        pytest.param(Y**0, U, ["-1/3", "1/7"], 1, id="rounded volumes"),
-        pytest.param(1 + Y**8, U, ["-1/2", "15/16", "255/256"], "10/9", id="degrees left out"),
-    ],
-)
-def test_each_term_of_an_integral(polynomial, y, cuts, true, aim):
-    parts = [cube(1)]
-    for cut in cuts:
-        parts += parts.pop().cut(U - q(cut))
-    found, _ = integral(polynomial, [(part, [y]) for part in parts], arb(aim))
-    assert found.contains(q(true))
-    assert found.rad() < 2 * aim
+def slice_of(lo, hi):
+    return cube(1).cut(U - lo)[1].cut(U - hi)[0]
+
+
+@pytest.mark.parametrize("aim", [1, 1e-25], ids=["floats", "balls"])
+@pytest.mark.parametrize("degree", [0, 40], ids=["rounded volumes", "rounded values"])
+def test_an_integral_pays_for_its_rounded_vertices(degree, aim):
+    lo, width = q("1/3"), fmpq(1, 7 * 2**20)
+    thin, rising = slice_of(lo, lo + width), (U - lo) / width
+    for y in (rising, 1 - rising):
+        found, volume = integral(Y**degree, [(thin, [y])], arb(aim), arb(aim))
+        assert found.contains(width / 2 / (degree + 1))
+        assert volume.contains(width / 2)
+        assert aim * 1e-20 < found.rad() < aim
+
+
+def test_an_integral_pays_for_its_sums(monkeypatch):
+    monkeypatch.setattr("symbolic_pcnn.checker.integrals.moments.VERTEX_ROUNDING", 0)
+    for n in range(7):  # A cube's vertices are exact.
+        found, _ = integral(Y**0, [(cube(n), [Row([1])])], arb(1), arb(1))
+        assert found.contains(1)
+
+
+def test_a_volume_has_its_own_aim():
+    _, volume = integral(0 * Y, [(cube(2), [U])], arb(1), arb(1e-25))
+    assert volume.rad() < 1e-25
+
+
+@pytest.mark.parametrize("share", [1e-6, 1e-25], ids=["floats", "balls"])
+@pytest.mark.parametrize("scale", [q(1), q(10) ** 50, q(10) ** 400, q(10) ** -400], ids=range(4))
+def test_mixed_moments_over_parts_at_any_scale(scale, share):
+    a, b, c = fmpq_mpoly_ctx.get(("y", 3)).gens()
+    parts = [(part, [U * scale, U**2 + 1, U**4]) for part in cube(4).cut(Row([1, 2, -3, 5, 7]))]
+    true = scale**2 * fmpq(2, 3) * (1 + scale**6 / 5)  # The last term below is odd.
+    polynomial = a**2 * b**3 + a**8 * b * c**2 * fmpq(18, 5) + a * c * scale
+    found, volume = integral(polynomial, parts, arb(true) * share, arb(1))
+    assert found.contains(true) and volume.contains(1)
+    assert found.rad() < arb(true) * share
+
+
+def test_a_slice_too_thin_for_floats_is_kept_if_it_matters():
+    assert Sieve(arb(1e-30)).keeps(slice_of(0, fmpq(1, 2**60)))
+    assert not Sieve(arb(1e-6)).keeps(slice_of(0, fmpq(1, 2**60)))
 
 
 @pytest.mark.parametrize("true", ["0.4", "0.6"])
@@ -168,7 +195,7 @@ def test_the_networks_slack(true):
 )
 def test_each_term_of_a_cell(formula, output, sup, end, true):
     mean = MeanSquare(Profile(formula).term, [U], q(sup), q(0), q("1/100"), no_progress)
-    mean._budget, mean.guess, mean.gap, mean.count = Budget(1), arb(1), arb(1e-6), 1
+    mean._budget, mean.guess, mean.gap = Budget(1), arb(1), arb(1e-6)
     cell = _Cell(mean, cube(1), {})
     cell.add(cube(1) if end else cube(1).cut(U)[0], Row([output]))
     least, most = cell.squares()

@@ -50,3 +50,16 @@ def test_vertices_are_those_that_the_planes_meet_in(n):
             if matrix.det():
                 corners.add(tuple(matrix.solve(fmpq_mat([[-r[0]] for r in chosen])).entries()))
         assert points(polytope) == {u for u in corners if all(at(r, u) >= 0 for r in planes)}
+
+
+@pytest.mark.parametrize("n", [1, 2, 4])
+def test_signs_that_rounding_cannot_see(n):
+    source = random.Random(n)
+    polytope, _ = random_part(source, Polytope.cube(n, Budget(10**9)), n)
+    for bits in (3, 39, 41, 60, 2000):
+        for _ in range(10):
+            row = Row([source.randint(-(2**bits), 2**bits) or 1 for _ in range(n + 1)])
+            row -= min(at(row, u) for u in points(polytope))
+            for way in (1, -1):
+                assert polytope.signs(way * row) == {way}
+                assert polytope.signs(way * (row - fmpq(1, 10**9))) == {-1, 1}

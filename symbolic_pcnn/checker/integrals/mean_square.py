@@ -60,12 +60,11 @@ class MeanSquare:
         root = _Cell(self, cube, {})
         cells = _refined([root], self.gap)
         height = max(size(cell.p) for cell in cells)
-        self.sieve = Sieve(self.gap / 2 / (height**2 + self.sup**2))
+        self.sieve = Sieve(self.gap / (height**2 + self.sup**2))
         for piece in pieces(self.sieve):
             self.report()
             root.add(*piece)
         while True:
-            self.count = 1 + sum(len(cell.pieces) for cell in cells)
             least, most = (
                 sum(ends, arb(0)) for ends in zip(*map(_Cell.squares, cells), strict=True)
             )
@@ -162,10 +161,12 @@ class _Cell:
         ring = fmpq_mpoly_ctx.get(("y", len(self.y) + 1))
         net: Any = ring.gens()[-1]
         parts = [(piece, [*self.y, output - self.plane]) for piece, output in self.pieces]
-        aim = self.whole.gap * len(parts) / self.whole.count / 3
-        mixed, volume = integral(net * (net - 2 * self.p.project_to_context(ring)), parts, aim)
+        aim = self.whole.gap * self.share / 20
+        height = size(self.p) + self.whole.sup + self.whole.slack  # Holes cost its square.
+        product = net * (net - 2 * self.p.project_to_context(ring))
+        mixed, volume = integral(product, parts, aim, aim / height**2)
         # The square of p has the highest degree, and needs no pieces.
-        square, _ = integral(self.p**2, [(self.polytope, self.y)], aim / 100)
+        square, _ = integral(self.p**2, [(self.polytope, self.y)], aim, arb(1))
         holes = self.share - volume
         square -= (holes * size(self.p) ** 2).union(0)
         return (mixed + square).nonnegative_part().sqrt(), holes

@@ -1,138 +1,140 @@
-"""Integrates a polynomial in some affine functions y over polytopes, in whole numbers.
+"""Integrates a polynomial in some affine functions y over polytopes, on many simplices at once.
 
 On a simplex of dimension n, the mean of the monomial y^a is `a! n! / (|a| + n)!` times the
-coefficient of z^a in the product, over the vertices, of the series `1 / (1 - z . y)`.
+coefficient of z^a in the product, over the vertices, of the series `1 / (1 - z . y)`. That is
+computed in floating point if its rounding costs little, and otherwise in balls.
 """
 
 from __future__ import annotations
 
-from bisect import bisect
-from collections import defaultdict
 from collections.abc import Sequence
-from functools import reduce
-from itertools import accumulate, chain, groupby
+from contextlib import suppress
+from itertools import combinations
 from math import factorial, prod
-from operator import add, mul
+from operator import mul
 from typing import Any
 
-from flint import arb, fmpq, fmpz_mpoly_ctx
+import numpy as np
+from flint import arb
 
 from symbolic_pcnn.checker.budget import Budget
 from symbolic_pcnn.checker.integrals.pieces import simplices
-from symbolic_pcnn.checker.integrals.polytope import Polytope, Row
+from symbolic_pcnn.checker.integrals.polytope import VERTEX_ROUNDING, Polytope, Row
+from symbolic_pcnn.checker.regions.arithmetic import Array, Floats, OutOfRangeError, norm
 
-_MOST_KEPT = 2000
+_BATCH = 256  # Simplices, few enough for the processor's cache.
 
-Point = tuple[int, ...]
-Series = list[Any]  # A homogeneous polynomial in z for each degree.
+Parts = Sequence[tuple[Polytope, Sequence[Row]]]
+Powers = tuple[int, ...]
 
 
-def integral(
-    polynomial: Any, parts: Sequence[tuple[Polytope, Sequence[Row]]], aim: arb
-) -> tuple[arb, arb]:
+def integral(polynomial: Any, parts: Parts, aim: arb, volume_aim: arb) -> tuple[arb, arb]:
     """Over all the polytopes, each with its own rows y; and their share of the cube.
 
-    The values of y and the volumes are rounded down, and the higher degrees are left out on small
-    simplices, as far as a radius near `aim` allows.
+    The aims are radii that are small enough. They only choose the arithmetic.
     """
-    terms = [(tuple(map(int, powers)), arb(c)) for powers, c in polynomial.terms()]
-    top, first = max(0, polynomial.total_degree()), parts[0][0]
-
-    def sizes(reach: Sequence[arb]) -> list[arb]:
-        """A bound on the terms of each degree, where no y is beyond its reach."""
-        found = [arb(0)] * (top + 1)
-        for powers, c in terms:
-            found[sum(powers)] += abs(c) * prod(
-                r**k for r, k in zip(reach, powers, strict=True) if k
-            )
-        return found
-
-    shares = [list(simplices(polytope)) for polytope, _ in parts]
-    ratio = sum(sizes([arb(2)] * len(parts[0][1])), arb(1)) / aim
-    bits = 2 + _floor(ratio * len(parts) * 64).bit_length()
-    columns = [[polytope.rounded_values(row, bits) for row in y] for polytope, y in parts]
-    unit = arb(fmpq(1, 2**bits))
-    reach = [max(map(abs, chain(*y))) * unit for y in zip(*columns, strict=True)]
-    largest = sizes([r + unit for r in reach])
-    volume = sum((share for found in shares for share, _ in found), arb(0))
-    weights = [[max(0, _floor(share / unit)) for share, _ in found] for found in shares]
-    least = _least_weights(sorted(chain(*weights)), [size * unit / aim for size in largest])
-
-    moments, counted = _Moments(len(reach), top, first.budget), [0] * (top + 2)
-    for y, found, own in zip(columns, shares, weights, strict=True):
-        points, by_degree = list(zip(*y, strict=True)), defaultdict(list)
-        for weight, (_, corners) in zip(own, found, strict=True):
-            if count := bisect(least, weight):
-                by_degree[count - 1].append((weight, tuple(points[i] for i in corners)))
-                counted[count - 1] += weight
-        for degree, weighted in by_degree.items():
-            moments.add(weighted, degree)
-
-    n, total = first.dimension, arb(0)
-    for powers, c in terms:
-        degree = sum(powers)
-        moment = moments.total[degree][powers] * prod(map(factorial, powers)) * factorial(n)
-        total += c * moment / (factorial(degree + n) << bits * (degree + 1))
-    from_values = volume * (sum(largest) - sum(sizes(reach)))
-    left_out = sum(size * (volume - sum(counted[k:]) * unit) for k, size in enumerate(largest))
-    return total + arb(0, 1) * (from_values + left_out), volume
+    terms = {tuple(map(int, powers)): arb(c) for powers, c in polynomial.terms()}
+    starts = np.cumsum([0, *(len(polytope.vertices) for polytope, _ in parts)])
+    corners = np.vstack([np.add([*p.cones()], starts[i]) for i, (p, _) in enumerate(parts)])
+    budget = parts[0][0].budget
+    with suppress(OutOfRangeError):
+        # Scaled so, no monomial is beyond 1, nor is its mean with the series' terms made positive.
+        y, reach, errors = _rounded_values(parts)
+        scaled = {a: c * prod(map(pow, reach, a)) for a, c in terms.items()}
+        roundings = max(map(sum, terms), default=0) * (len(y) + 1) + len(corners) // _BATCH
+        points = np.vstack([polytope.points for polytope, _ in parts])
+        shares, volume = _rounded_shares(points, corners, roundings)
+        allowance = sum(
+            abs(c) * (volume.rad() + volume * sum(map(mul, a, errors))) for a, c in scaled.items()
+        )
+        if allowance < aim and volume.rad() < volume_aim:
+            return _total(scaled, y, shares, corners, budget) + arb(0, 1) * allowance, volume
+    y = np.hstack([[list(map(arb, p.values(row))) for row in rows] for p, rows in parts])
+    shares = np.array([share for polytope, _ in parts for share, _ in simplices(polytope)])
+    return _total(terms, y, shares, corners, budget), shares.sum()
 
 
-def _floor(ball: arb) -> int:
-    return int(ball.lower().floor().fmpz())
+def _rounded_values(parts: Parts) -> tuple[Array, list[arb], list[float]]:
+    """Each y at each vertex, over a bound on that y; the bounds; and the quotients' errors."""
+    size = parts[0][0].dimension + 1
+    floats = Floats(size)
+    rows = floats.array([[[row[j] for j in range(size)] for row in y] for _, y in parts])
+    values = np.hstack([own @ p.points.T for own, (p, _) in zip(rows, parts, strict=True)])
+    errors = floats.slack(norm(rows).max(axis=0))  # `VERTEX_ROUNDING` is as two more roundings.
+    reach = abs(values).max(axis=1) + errors
+    return values / reach[:, None], list(map(arb, reach)), (errors / reach).tolist()
 
 
-def _least_weights(weights: list[int], costs: list[arb]) -> list[int]:
-    """For each degree, the weight below which leaving out all that is as high costs little."""
-    sums, least = list(accumulate(weights)), []
-    for degree in range(len(costs)):
-        allowed = 1 / (sum(costs[degree:], arb(2) ** -999) * max(1, len(costs) - 2))
-        least.append(weights[min(bisect(sums, _floor(allowed)), len(weights) - 1)])
-    return sorted(least)
+def _rounded_shares(points: Array, corners: Array, roundings: int) -> tuple[Array, arb]:
+    """The simplices' shares of the cube, and their sum.
+
+    Its radius holds all their errors, even after a sum over a batch and so many more roundings.
+    """
+    n, shares, volume = corners.shape[1] - 1, [], arb(0)
+    floats, whole = Floats(n * n + _BATCH + roundings), factorial(n) << n
+    moved = 2 * n * VERTEX_ROUNDING  # Of an edge's n coordinates, at both ends.
+    for batch in _batches(corners):
+        edges = points[batch[1:], 1:] - points[batch[0], 1:]
+        minors = {(): np.ones(batch.shape[1])}  # Laplace's expansion, by one more edge at a time.
+        for k, edge in enumerate(edges):
+            minors = {
+                axes: sum(
+                    (-1) ** i * edge[:, j] * minors[axes[:i] + axes[i + 1 :]]
+                    for i, j in enumerate(axes)
+                )
+                for axes in combinations(range(n), k + 1)
+            }
+        # A determinant is linear in each edge, and the lengths' product bounds all its terms.
+        lengths = norm(edges) + moved
+        size = lengths.prod(axis=0) / whole
+        errors = size * (moved / lengths).sum(axis=0) + floats.slack(size)
+        shares.append(abs(minors.popitem()[1]) / whole)
+        volume += arb(shares[-1].sum(), errors.sum())
+    return np.concatenate(shares), volume
 
 
-class _Moments:
-    """A weighted sum of those products. Simplices that share vertices share the work."""
-
-    def __init__(self, count: int, degree: int, budget: Budget) -> None:
-        self._z, self._budget = fmpz_mpoly_ctx.get(("z", count)).gens(), budget
-        self.total: Series = [0 * self._z[0]] * (degree + 1)
-        self._one = [self._z[0] ** 0, *self.total[1:]]
-        self._known: dict[Any, Any] = {}
-
-    def add(self, weighted: list[tuple[int, tuple[Point, ...]]], degree: int) -> None:
-        if len(self._known) > _MOST_KEPT:
-            self._known.clear()
-        self.total[: degree + 1] = _sum(self.total, self._cones(weighted, 0, degree))
-
-    def _cones(self, group: list[tuple[int, tuple[Point, ...]]], start: int, degree: int) -> Series:
-        """The sum, with the factors of the vertices before `start` left out."""
-        if len(group[0][1]) - start <= 2:
-            found = (
-                [c * weight for c in self._product(at[start:], degree)] for weight, at in group
-            )
-        else:
-            found = (
-                self._times(self._cones(list(smaller), start + 1, degree), apex)
-                for apex, smaller in groupby(group, key=lambda simplex: simplex[1][start])
-            )
-        return reduce(_sum, found)
-
-    def _product(self, points: tuple[Point, ...], degree: int) -> Series:
-        if not points:
-            return self._one[: degree + 1]
-        if len(self._known.get(points, ())) <= degree:
-            self._known[points] = self._times(self._product(points[1:], degree), points[0])
-        return self._known[points][: degree + 1]
-
-    def _times(self, series: Series, point: Point) -> Series:
-        if point not in self._known:
-            self._known[point] = sum(map(mul, self._z, point))
-        form = self._known[point]
-        found = list(accumulate(series, lambda last, own: own + form * last))
-        self._budget.spend(len(found) * (8 + len(found[-1]) // 10))
-        return found
+def _total(
+    terms: dict[Powers, arb], y: Array, shares: Array, corners: Array, budget: Budget
+) -> arb:
+    """The integral, with no allowance for floats."""
+    places, parents = _monomials(list(terms), len(y))
+    n, sums = corners.shape[1] - 1, [0] * len(places)
+    work = (n + 1) * len(y) * sum(map(len, places))
+    budget.spend(300 + 20 * len(terms))
+    for batch, own in zip(_batches(corners), _batches(shares), strict=True):
+        budget.spend(len(own) * work // (3 if y.dtype == object else 700))
+        # For each degree, a row for each monomial, and a last one that stays 0.
+        series = [np.tile(0 * own, (len(level) + 1, 1)) for level in places]
+        series[0][0] = own
+        for vertex in batch:
+            at = y.take(vertex, axis=1)
+            for lower, higher, rows in zip(series[:-1], series[1:], parents, strict=True):
+                higher[:-1] += np.einsum("jms,js->ms", lower[rows], at)
+        sums = [total + level.sum(axis=1) for total, level in zip(sums, series, strict=True)]
+    found = arb(0)
+    for a, c in terms.items():
+        moment = arb(sums[sum(a)][places[sum(a)][a]]) * prod(map(factorial, a)) * factorial(n)
+        found += c * moment / factorial(sum(a) + n)
+    return found
 
 
-def _sum(a: Series, b: Series) -> Series:
-    return list(map(add, a, b))
+def _monomials(wanted: list[Powers], count: int) -> tuple[list[dict[Powers, int]], list[Array]]:
+    """By degree, the numbers of these and their divisors; and of each over each z, or else -1."""
+    places: list[dict[Powers, int]] = [{} for _ in range(max(map(sum, wanted), default=0) + 1)]
+
+    def place(powers: Powers) -> int:
+        level = places[sum(powers)]
+        return level.setdefault(powers, len(level))
+
+    def over(j: int, a: Powers) -> int:
+        return place((*a[:j], a[j] - 1, *a[j + 1 :])) if a[j] else -1
+
+    for powers in [(0,) * count, *wanted]:
+        place(powers)
+    # From the top down, since each degree adds to the one below.
+    parents = [[[over(j, a) for a in level] for j in range(count)] for level in places[:0:-1]]
+    return places, list(map(np.array, parents[::-1]))
+
+
+def _batches(values: Array) -> list[Array]:
+    return [values[start : start + _BATCH].T for start in range(0, len(values), _BATCH)]

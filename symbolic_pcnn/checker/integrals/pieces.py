@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import reduce
 from math import factorial
-from operator import or_
 
-from flint import arb, ctx, fmpz, fmpz_mat
+import numpy as np
+from flint import arb, ctx, fmpz_mat
 
 from symbolic_pcnn.checker.budget import Budget
 from symbolic_pcnn.checker.integrals.polytope import Polytope, Row
@@ -27,9 +26,8 @@ class Sieve:
         self._left = volume
 
     def keeps(self, polytope: Polytope) -> bool:
-        n, points = polytope.dimension, fmpz_mat(_rounded(polytope, 24))
-        spread = arb((points.transpose() * points).det()).sqrt()
-        guess = spread / (factorial(n) << n + 24 * (n + 1))
+        n, spread = polytope.dimension, np.linalg.svd(polytope.points, compute_uv=False).prod()
+        guess = arb(spread + 2**-48) / (factorial(n) << n)  # Floats cannot see a thinner one.
         if not guess * 500 < self._left:
             return True
         self._left -= guess
@@ -39,20 +37,24 @@ class Sieve:
 def linear_regions(
     network: RationalNetwork, cube: Polytope, x: Sequence[Row], sieve: Sieve | None = None
 ) -> Iterator[Piece]:
-    pending = [(cube, 0, dict(enumerate(x)))]
+    # A polytope has the layer's sums that are still to be looked at, and those found positive.
+    pending = [(cube, 0, list[Row](), dict(enumerate(x)))]
     while pending:
-        polytope, depth, state = pending.pop()
-        if depth == len(network.layers):
-            yield polytope, sum((row * network.readout[i] for i, row in state.items()), Row([]))
-            continue
-        rows = _sums(network.layers[depth], state, network.width, cube.budget)
-        signs = list(map(polytope.signs, rows))
-        if {-1, 1} in signs:
-            halves = polytope.cut(rows[signs.index({-1, 1})])
-            pending += [(half, depth, state) for half in halves if not sieve or sieve.keeps(half)]
+        polytope, depth, rows, state = pending.pop()
+        if rows:
+            *rest, row = rows
+            signs, alive = polytope.signs(row), {**state, len(rest): row}
+            if len(signs) < 2:
+                pending.append((polytope, depth, rest, alive if 1 in signs else state))
+                continue
+            for half, own in zip(polytope.cut(row), (state, alive), strict=True):
+                if not sieve or sieve.keeps(half):
+                    pending.append((half, depth, rest, own))
+        elif depth < len(network.layers):
+            rows = _sums(network.layers[depth], state, network.width, cube.budget)
+            pending.append((polytope, depth + 1, rows, {}))
         else:
-            alive = {i: row for i, row in enumerate(rows) if 1 in signs[i]}
-            pending.append((polytope, depth + 1, alive))
+            yield polytope, sum((row * network.readout[i] for i, row in state.items()), Row([]))
 
 
 def _sums(layer: Weights, state: Mapping[int, Row], width: int, budget: Budget) -> list[Row]:
@@ -75,29 +77,12 @@ def slabs(lines: Sequence[LinePiece], cube: Polytope, t: Row) -> Iterator[Piece]
 
 
 def simplices(polytope: Polytope) -> Iterator[Simplex]:
-    """A face is covered by the cones from its first vertex over the facets that miss it."""
-    vertices, n = polytope.vertices, polytope.dimension
-
-    def cones(face: list[int]) -> Iterator[tuple[int, ...]]:
-        if len(face) == 1:
-            yield (face[0],)
-        facets = reduce(or_, (vertices[i].facets for i in face)) & ~vertices[face[0]].facets
-        while facet := facets & -facets:
-            facets -= facet
-            for base in cones([i for i in face if vertices[i].facets & facet]):
-                yield face[0], *base
-
     # Coordinates are rounded down to the working precision, which moves each of a determinant's
     # (n + 1)! products by n 2^-bits at most.
-    bits = ctx.prec
-    points = _rounded(polytope, bits)
+    bits, n = ctx.prec, polytope.dimension
+    points = [[(c << bits) // v.exact[0] for c in v.exact] for v in polytope.vertices]
     rounding = arb(0, factorial(n + 1) * n << bits * n)
     scale = arb(factorial(n) << n + bits * (n + 1))
-    for corners in cones(list(range(len(vertices)))):
-        polytope.budget.spend(n * n)
+    for corners in polytope.cones():
+        polytope.budget.spend(n * n // 2)
         yield (abs(fmpz_mat([points[i] for i in corners]).det()) + rounding) / scale, corners
-
-
-def _rounded(polytope: Polytope, bits: int) -> list[list[fmpz]]:
-    """Each vertex, with a 1 in front, times 2^bits and rounded down."""
-    return [[fmpz((c << bits) // v.exact[0]) for c in v.exact] for v in polytope.vertices]
