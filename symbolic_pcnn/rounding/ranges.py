@@ -9,18 +9,12 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 
-import numpy as np
 from flint import arb, fmpq, fmpq_poly
 
 from symbolic_pcnn.checker.affine import Filtered, Form, affine_stage
-from symbolic_pcnn.checker.budget import Budget
 from symbolic_pcnn.checker.max_min import follow_string, starts_string
 from symbolic_pcnn.checker.network import RationalNetwork, Weights
 from symbolic_pcnn.checker.one_form import MAX_FORM_ENTRIES, curve_along
-from symbolic_pcnn.checker.regions.arithmetic import OutOfRangeError, fraction
-from symbolic_pcnn.checker.regions.largest_error import MAX_REGION_WORK
-from symbolic_pcnn.checker.regions.network_planes import Matrices, NetworkPlanes
-from symbolic_pcnn.checker.regions.parts import NO_CAUSE, Parts, floats_for
 from symbolic_pcnn.enclosures.cells import Sides
 from symbolic_pcnn.enclosures.intervals import Interval
 from symbolic_pcnn.enclosures.search import no_progress
@@ -34,7 +28,7 @@ Ranges = Callable[[int], arb]  # For each cell of one layer, a ball that holds a
 
 def known_ranges(network: RationalNetwork, box: Sides) -> Iterator[Ranges]:
     """For the first layers, and often for all. Use each before asking for the next."""
-    with suppress(UndecidedError, OutOfRangeError):
+    with suppress(UndecidedError):
         start, later = affine_stage(network, box)
         cells, affine_depth = Filtered.of_box(box), len(network.layers) - len(later)
         for layer in network.layers[:affine_depth]:
@@ -61,14 +55,10 @@ def _along_string(
 
 
 def _relaxed(network: RationalNetwork, box: Sides) -> list[Ranges]:
-    """By the planes on the whole box, which suit a small trained network."""
-    numbers, d = floats_for(network), network.width
-    matrices = Matrices.of(network, box, numbers)
-    cube = Parts(np.zeros((1, 1, matrices.x.shape[1])), numbers, Budget(MAX_REGION_WORK))
-    with np.errstate(all="ignore"):
-        [known] = NetworkPlanes(matrices, cube, None, np.array([[NO_CAUSE]])).known
-    rows = ([fmpq_poly(list(map(fraction, half))) for half in (-k[d:], k[:d])] for k in known)
-    return [partial(_between, least, greatest) for least, greatest in rows]
+    # Here, so that building a network does not load NumPy.
+    from symbolic_pcnn.rounding.trained_ranges import cell_bounds
+
+    return [partial(_between, *pair) for pair in cell_bounds(network, box)]
 
 
 def _along_curve(forms: dict[int, Form], layers: Sequence[Weights], width: int) -> Iterator[Ranges]:
