@@ -12,7 +12,7 @@ import mpmath
 import sympy as sp
 from flint import fmpq
 
-from symbolic_pcnn.checker.network import RationalNetwork, Weights, output, states
+from symbolic_pcnn.checker.network import MAX_WIDTH, RationalNetwork, Weights, output, states
 from symbolic_pcnn.errors import InputError, LimitError
 from symbolic_pcnn.exact import excerpt, to_fmpq, whole_number
 from symbolic_pcnn.files import PathLike
@@ -20,7 +20,6 @@ from symbolic_pcnn.lists.values import as_vector
 from symbolic_pcnn.networks.certificate_file import claim_in_file, holds_weights_only
 from symbolic_pcnn.networks.coefficient import NetworkCoefficient
 from symbolic_pcnn.networks.layers import (
-    MAX_WIDTH,
     Bias,
     Layer,
     as_layer,
