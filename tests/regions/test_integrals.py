@@ -136,20 +136,30 @@ def slice_of(lo, hi):
 
 
 @pytest.mark.parametrize("aim", [1, 1e-25], ids=["floats", "balls"])
-@pytest.mark.parametrize("degree", [0, 40], ids=["rounded volumes", "rounded values"])
-def test_an_integral_pays_for_its_rounded_vertices(degree, aim):
+def test_an_integral_pays_for_its_rounded_vertices(aim):
     lo, width = q("1/3"), fmpq(1, 7 * 2**20)
-    thin, rising = slice_of(lo, lo + width), (U - lo) / width
-    for y in (rising, 1 - rising):
-        found, volume = integral(Y**degree, [(thin, [y])], arb(aim), arb(aim))
-        assert found.contains(width / 2 / (degree + 1))
-        assert volume.contains(width / 2)
-        assert aim * 1e-20 < found.rad() < aim
+    found, volume = integral(Y**0, [(slice_of(lo, lo + width), [U])], arb(aim), arb(1))
+    assert found.contains(width / 2) and volume.contains(width / 2)
+    assert aim * 1e-20 < found.rad() < aim
 
 
-def test_an_integral_pays_for_its_sums(monkeypatch):
+@pytest.fixture
+def _exact_vertices(monkeypatch):
     monkeypatch.setattr("symbolic_pcnn.checker.integrals.moments.VERTEX_ROUNDING", 0)
-    for n in range(7):  # A cube's vertices are exact.
+
+
+@pytest.mark.usefixtures("_exact_vertices")
+@pytest.mark.parametrize("degree", [1, 100], ids=["their errors", "their reach"])
+def test_an_integral_pays_for_its_rounded_values(degree):
+    lo, width = q("1/2"), fmpq(1, 2**52)
+    y = 2**60 * (U - lo) + 31  # In floats it runs from 0 to 256.
+    found, _ = integral(Y**degree, [(slice_of(lo, lo + width), [y])], arb(10) ** 999, arb(1))
+    assert found.contains(fmpq(287 ** (degree + 1) - 31 ** (degree + 1), 2**61 * (degree + 1)))
+
+
+@pytest.mark.usefixtures("_exact_vertices")
+def test_an_integral_pays_for_its_sums():
+    for n in range(7):
         found, _ = integral(Y**0, [(cube(n), [Row([1])])], arb(1), arb(1))
         assert found.contains(1)
 

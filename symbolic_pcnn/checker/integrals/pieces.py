@@ -13,7 +13,7 @@ from symbolic_pcnn.checker.integrals.polytope import Polytope, Row
 from symbolic_pcnn.checker.network import RationalNetwork, Weights, convolved
 from symbolic_pcnn.enclosures.distance import LinePiece
 
-MAX_INTEGRAL_WORK = 80_000_000
+MAX_INTEGRAL_WORK = 70_000_000
 
 Piece = tuple[Polytope, Row]  # The network equals the row on the polytope.
 Simplex = tuple[arb, tuple[int, ...]]  # Its share of the cube's volume, and its vertices' numbers.
@@ -26,6 +26,7 @@ class Sieve:
         self._left = volume
 
     def keeps(self, polytope: Polytope) -> bool:
+        polytope.budget.spend(40)
         n, spread = polytope.dimension, np.linalg.svd(polytope.points, compute_uv=False).prod()
         guess = arb(spread + 2**-48) / (factorial(n) << n)  # Floats cannot see a thinner one.
         if not guess * 500 < self._left:

@@ -120,6 +120,7 @@ class Polytope:
 
         A face is covered by the cones from its last vertex over the facets that miss that vertex.
         """
+        self.budget.spend(40 + 2 * len(self.vertices))
         members = defaultdict[int, int](int)  # A facet, like any face, has a bit for each vertex.
         for i, vertex in enumerate(self.vertices):
             for edge in vertex.edges:
