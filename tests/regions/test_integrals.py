@@ -149,7 +149,7 @@ def _exact_vertices(monkeypatch):
 
 
 @pytest.mark.usefixtures("_exact_vertices")
-@pytest.mark.parametrize("degree", [1, 100], ids=["their errors", "their reach"])
+@pytest.mark.parametrize("degree", [1, 160], ids=["their errors", "their reach"])
 def test_an_integral_pays_for_its_rounded_values(degree):
     lo, width = q("1/2"), fmpq(1, 2**52)
     y = 2**60 * (U - lo) + 31  # In floats it runs from 0 to 256.
