@@ -75,7 +75,8 @@ def _rounded_shares(points: Array, corners: Array, roundings: int) -> tuple[Arra
     moved = 2 * n * VERTEX_ROUNDING  # Of an edge's n coordinates, at both ends.
     for batch in _batches(corners):
         edges = points[batch[1:], 1:] - points[batch[0], 1:]
-        minors = {(): np.ones(batch.shape[1])}  # Laplace's expansion, by one more edge at a time.
+        # Laplace's expansion, by one more edge at a time.
+        minors: dict[tuple[int, ...], Array] = {(): np.ones(batch.shape[1])}
         for k, edge in enumerate(edges):
             minors = {
                 axes: sum(
@@ -98,7 +99,7 @@ def _total(
 ) -> arb:
     """The integral, with no allowance for floats."""
     places, parents = _monomials(list(terms), len(y))
-    n, sums = corners.shape[1] - 1, [0] * len(places)
+    n, sums = corners.shape[1] - 1, list[Array]([0] * len(places))
     work = (n + 1) * len(y) * sum(map(len, places))
     budget.spend(300 + 20 * len(terms))
     for batch, own in zip(_batches(corners), _batches(shares), strict=True):
