@@ -36,6 +36,7 @@ class Cell:
         self._is_open = len(self.sides) == 1 and not (closed or self.is_point)
         self.is_settled = self.is_point  # Whether every sign asked for so far is known exactly.
         self._is_narrowed = False
+        self._guard: dict[Term, int] = {}  # A test, and the sign that this part is held to.
         self._ranges: dict[Term, Interval] = {}
         self._sharp: set[Term] = set()
         self._branches: dict[Term, Term] = {}
@@ -113,6 +114,8 @@ class Cell:
 
     def signs(self, term: Term, order: int = _CONTACT_ORDER) -> frozenset[int]:
         """A set that holds every sign which the term takes on the cell."""
+        if term in self._guard:
+            return frozenset({self._guard[term]})
         term = self.branch(term)
         signs = frozenset(self.range(term).signs())
         if len(signs) == 1 or term.has_switch:
@@ -164,9 +167,11 @@ class Cell:
             yield "it takes an inverse sine or cosine outside [-1, 1]"
 
     def _narrowed(self, test: Term, sign: int) -> Cell:
-        """The part of the cell where a test has this sign, as far as ranges can use that."""
+        """The part of the cell where a test has this sign, as far as that can be used."""
         lo, hi = self.range(test)
-        return self._given(test, Interval(lo if sign < 0 else fmpq(0), hi if sign > 0 else fmpq(0)))
+        part = self._given(test, Interval(lo if sign < 0 else fmpq(0), hi if sign > 0 else fmpq(0)))
+        part._guard = {test: sign, -test: -sign}
+        return part
 
     def _given(self, term: Term, bounds: Interval) -> Cell:
         part = Cell(self.sides, closed=True)

@@ -8,7 +8,6 @@ from typing import Any
 import sympy as sp
 from flint import acb, arb, fmpq
 
-from symbolic_pcnn.checker.integrals.spectrum import Spectrum
 from symbolic_pcnn.errors import InputError, UndecidedError
 from symbolic_pcnn.exact import ball_bounds, excerpt
 from symbolic_pcnn.functions.enclosure import Enclosure
@@ -89,7 +88,9 @@ class NetworkCoefficient(sp.AtomicExpr):
 
 
 @lru_cache(maxsize=1)  # Most users ask one network for several coefficients.
-def _spectrum(network: Any) -> Spectrum:
+def _spectrum(network: Any) -> Any:
+    from symbolic_pcnn.checker.integrals.spectrum import Spectrum  # It loads NumPy.
+
     return Spectrum(network.rational)
 
 

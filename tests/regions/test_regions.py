@@ -162,3 +162,23 @@ def test_fractions_take_over_where_large_terms_cancel(last, line, monkeypatch):
 def test_a_formula_may_nest_as_deeply_as_the_limit_allows():
     # The value is near 0.659, and the network goes down to -2/3.
     assert fmpq(132, 100) < bound_reached("sigmoid " * 74 + "(t)", [1, 1, 0], KINKS, 2) <= 2
+
+
+@pytest.mark.parametrize(
+    ("guard", "verdict"),
+    [
+        ("t1 > t2", "certified"),
+        ("t1 - t2 > 0", "certified"),
+        ("t1 >= t2", "undecided"),
+        ("t1 + t2 > 0", "undecided"),
+    ],
+)
+@pytest.mark.parametrize("value", ["sin(1/(t1 - t2))", "cos(log(t1 - t2))"])
+def test_a_guard_in_several_variables_protects_what_it_tests(value, guard, verdict):
+    ridge = Ridge(f"Piecewise(({value}, {guard}), (0, True))", "1,0,0; 0,1,0")
+    assert check(Certificate(ridge, None, 2, KINKS)).verdict == verdict
+
+
+def test_a_guard_on_the_wrong_side_protects_no_logarithm():
+    ridge = Ridge("Piecewise((cos(log(t1 - t2)), t1 < t2), (0, True))", "1,0,0; 0,1,0")
+    assert check(Certificate(ridge, None, 2, KINKS)).verdict == "undecided"
