@@ -3,14 +3,14 @@
 from itertools import product
 
 import pytest
-from flint import arb, fmpq, fmpq_mpoly_ctx
+from flint import arb, arb_poly, fmpq, fmpq_mpoly_ctx
 
 from symbolic_pcnn import Profile
 from symbolic_pcnn.checker.budget import Budget
 from symbolic_pcnn.checker.integrals.mean_square import MeanSquare, _Cell
 from symbolic_pcnn.checker.integrals.moments import integral
 from symbolic_pcnn.checker.integrals.pieces import Sieve, simplices
-from symbolic_pcnn.checker.integrals.polynomials import fitted
+from symbolic_pcnn.checker.integrals.polynomials import _largest, fitted
 from symbolic_pcnn.checker.integrals.polytope import Polytope, Row
 from symbolic_pcnn.checker.integrals.target_model import Models
 from symbolic_pcnn.enclosures.balls import ball_value
@@ -216,3 +216,7 @@ def test_a_hole_pays_for_the_networks_slack():
     mean = MeanSquare(Profile("0").term, [U], q(1), q(1), q("1/100"), no_progress)
     mean._budget, mean.guess = Budget(1), arb(1)
     assert _Cell(mean, cube(1), {}).squares()[1].upper() >= 4  # The pieces may be 1 + 1 away.
+
+
+def test_each_chebyshev_term_counts_once():
+    assert _largest(arb_poly([-1 + 5, -3 - 2, 2, 4])) == 1 + 1 + 2 + 5  # T3 + T2 - 2 T1 + 5.

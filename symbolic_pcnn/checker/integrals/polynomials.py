@@ -8,7 +8,7 @@ from functools import cache
 from math import prod
 from typing import Any
 
-from flint import arb, arb_poly, fmpq, fmpq_poly
+from flint import arb, arb_poly, fmpq, fmpq_poly, fmpz_poly
 
 from symbolic_pcnn.enclosures.balls import ball_value, taylor_coefficients
 from symbolic_pcnn.enclosures.intervals import Interval
@@ -51,9 +51,9 @@ def fitted(function: Term, centre: fmpq, radius: fmpq, degree: int) -> tuple[fmp
         at = taylor_coefficients(function, arb(t), count)
         near = taylor_coefficients(function, ball, count + 1)
         if at and near:
-            main = sum(abs(c * step**k - shifted[k]) for k, c in enumerate(at))
+            main = _largest(arb_poly([c * step**k - shifted[k] for k, c in enumerate(at)]))
             rest = abs(near[count]) * step**count
-            if halvings >= _MOST_HALVINGS or rest < main + 2**-100:
+            if halvings >= _MOST_HALVINGS or 4 * rest < main + 2**-100:
                 return (main + rest).upper()
         elif halvings == 2 * _MOST_HALVINGS or not at:
             return abs(ball_value(function, ball) - arb_poly(fit)(arb(u, reach))).upper()
@@ -62,11 +62,21 @@ def fitted(function: Term, centre: fmpq, radius: fmpq, degree: int) -> tuple[fmp
     return fit, distance(fmpq(-1, 2), 1).max(distance(fmpq(1, 2), 1))
 
 
+def _largest(polynomial: arb_poly) -> arb:
+    """A bound on [-1, 1], where Chebyshev's polynomials are within 1. Powers give far more."""
+    total = arb(0)
+    for k in range(polynomial.degree(), 0, -1):
+        weight = polynomial[k].mid() / 2 ** (k - 1)
+        polynomial -= weight * arb_poly(fmpz_poly.chebyshev_t(k))
+        total += abs(weight)
+    return sum(map(abs, polynomial.coeffs()), total)
+
+
 class LegendreSeries:
     """A polynomial in products of Legendre's polynomials, which are orthogonal and within 1."""
 
     def __init__(self, polynomial: Any) -> None:
-        self._ring, series = polynomial.context(), _rebased(polynomial, _legendre, pow)
+        self._ring, series = polynomial.context(), _rebased(polynomial, _in_legendre)
         self._series, self._terms = series, defaultdict[int, list[Any]](list)
         for powers, c in series.terms():
             self._terms[int(sum(powers))].append((powers, c))
@@ -77,7 +87,7 @@ class LegendreSeries:
     def head(self, degree: int) -> Any:
         """The terms up to this degree, as a plain polynomial."""
         low = {powers: c for k in range(degree + 1) for powers, c in self.terms(k)}
-        return _rebased(self._ring.from_dict(low), pow, _legendre)
+        return _rebased(self._ring.from_dict(low), fmpq_poly.legendre_p)
 
     def tails(self, least: int, most: int) -> Iterator[tuple[int, arb, arb]]:
         """For each degree from the most down, the size and the mean square of the higher terms."""
@@ -95,15 +105,27 @@ def _weight(powers: tuple[int, ...]) -> int:
     return prod(2 * k + 1 for k in powers)
 
 
-def _legendre(y: Any, k: int) -> Any:
-    return sum(c * y**j for j, c in enumerate(fmpq_poly.legendre_p(k).coeffs()) if c)
+@cache
+def _in_legendre(k: int) -> fmpq_poly:
+    """The weights of Legendre's polynomials in y^k, as the coefficients of a polynomial."""
+    rest, weights = fmpq_poly([1]).left_shift(k), []
+    for j in range(k, -1, -1):
+        weight, rest = divmod(rest, fmpq_poly.legendre_p(j))
+        weights.append(weight[0])
+    return fmpq_poly(weights[::-1])
 
 
-def _rebased(polynomial: Any, old: Callable[..., Any], new: Callable[..., Any]) -> Any:
-    """Writes the polynomial in the `old(y, k)`, for each variable, and puts in the `new(y, k)`."""
-    for y, top in zip(polynomial.context().gens(), polynomial.degrees(), strict=True):
-        rest, polynomial = polynomial, 0 * y
-        for k in range(top, -1, -1):
-            factor, rest = divmod(rest, old(y, k))
-            polynomial += factor * new(y, k)
+def _rebased(polynomial: Any, new: Callable[[int], fmpq_poly]) -> Any:
+    """Puts `new(k)` at y in place of each y^k, for each variable y."""
+    ring = polynomial.context()
+    for axis, top in enumerate(polynomial.degrees()):
+        rest, polynomial = polynomial, ring.constant(0)
+        for k in range(top + 1):
+            rest, factor = divmod(rest, ring.gen(axis))
+            polynomial += factor * _at_variable(new, k, ring, axis)
     return polynomial
+
+
+@cache
+def _at_variable(new: Callable[[int], fmpq_poly], k: int, ring: Any, axis: int) -> Any:
+    return sum(c * ring.gen(axis) ** j for j, c in enumerate(new(k).coeffs()))

@@ -153,11 +153,15 @@ class Models:
         half = self._order // 2
         argument = self._shortened(argument, half)
         u = Model((argument.polynomial - centre) / radius, argument.slack / radius)
-        for degree in (min(6, half), half):
-            self._polytope.budget.spend(100 * degree**2)
-            fit, miss = fitted(function, centre, radius, degree)
-            if miss * 4 < self._accuracy:
-                break
+        low = min(6, half)
+        self._polytope.budget.spend(100 * low**2)
+        fit, miss = fitted(function, centre, radius, low)
+        if not miss * 4 < self._accuracy:
+            self._polytope.budget.spend(100 * half**2)
+            finer = fitted(function, centre, radius, half)
+            # Near a singularity a high degree gains little, and in many variables it costs much.
+            if len(self._t) < 3 or finer[1] * 20 < miss:
+                fit, miss = finer
         self._accuse(u.polynomial, miss)
         if not miss < Cell([(centre - radius, centre + radius)], True).range(function).ball().rad():
             raise UnboundedError
