@@ -22,7 +22,7 @@ def refuse_ambiguous(formulas: Sequence[sp.Basic]) -> None:
             # A list of formulas may reuse a name, since each is printed with its own value.
             names = [part for part in _nodes([node]) if isinstance(part, Defined)]
             _refuse_namesakes([*variables([node]), *names] if names else [])
-        if isinstance(node, sp.Mod) and any(map(_is_power_of_remainder, _nodes(node.args[:1]))):
+        if isinstance(node, sp.Mod) and _holds_power_of_another_remainder(node):
             raise UndecidedError(  # SymPy makes (2 * (n % 3)) % 5 into (2 * (n % 3)**2) % 5.
                 f"{node} may be SymPy's wrong rewriting of another remainder; write mod(a, b)"
             )
@@ -31,8 +31,10 @@ def refuse_ambiguous(formulas: Sequence[sp.Basic]) -> None:
             _refuse_hidden(bound, body)
 
 
-def _is_power_of_remainder(node: sp.Basic) -> bool:
-    return isinstance(node, sp.Pow) and isinstance(node.base, sp.Mod)
+def _holds_power_of_another_remainder(outer: sp.Mod) -> bool:
+    bases = (node.base for node in _nodes(outer.args[:1]) if isinstance(node, sp.Pow))
+    inner = (base for base in bases if isinstance(base, sp.Mod))
+    return any(base.args[1] != outer.args[1] or not base.is_integer for base in inner)
 
 
 def _scopes(node: sp.Basic) -> Iterator[tuple[Sequence[sp.Symbol], sp.Basic]]:

@@ -6,22 +6,30 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, NoReturn
+from types import FrameType
+from typing import Any
 
 import sympy as sp
 from sympy.logic.boolalg import Boolean, BooleanFunction
 
 from symbolic_pcnn.errors import ProofError
+from symbolic_pcnn.prover.source import asks_only_if_present
+
+
+def _truth(formula: Boolean, asker: FrameType) -> bool:
+    if asks_only_if_present(asker, formula):
+        return True
+    raise ProofError(
+        "Python's `and`, `or`, `not` and `if` cannot read a formula, and would drop part of "
+        "it. Write And(p, q), Or(p, q), Not(p) or Implies(p, q)"
+    )
 
 
 class Compound(Boolean):
     """A formula made of others."""
 
-    def __bool__(self) -> NoReturn:
-        raise ProofError(
-            "Python's `and`, `or`, `not` and `if` cannot read a formula, and would drop part of "
-            "it. Write And(p, q), Or(p, q), Not(p) or Implies(p, q)"
-        )
+    def __bool__(self) -> bool:
+        return _truth(self, sys._getframe(1))
 
     @classmethod
     def of(cls, *parts: Boolean) -> Boolean:
@@ -49,8 +57,8 @@ def guarding_scripts(folder: str) -> Iterator[None]:
     before = vars(BooleanFunction).get("__bool__")
 
     def truth(formula: Any) -> bool:
-        is_scripts = os.path.dirname(sys._getframe(1).f_code.co_filename) == folder
-        return Compound.__bool__(formula) if is_scripts else True
+        asker = sys._getframe(1)
+        return os.path.dirname(asker.f_code.co_filename) != folder or _truth(formula, asker)
 
     BooleanFunction.__bool__ = truth
     try:

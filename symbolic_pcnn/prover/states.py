@@ -12,7 +12,7 @@ from sympy.core.function import AppliedUndef
 from sympy.logic.boolalg import Boolean
 
 from symbolic_pcnn.errors import ProofError
-from symbolic_pcnn.prover.abbreviations import Defined, define
+from symbolic_pcnn.prover.abbreviations import Defined, Named, define
 from symbolic_pcnn.prover.formulas import Eq, Ne, as_term, integers, mod, relu, variables
 
 Row = tuple[sp.Expr, ...]
@@ -106,6 +106,8 @@ def layer(taps: Sequence[Any], bias: Cells, state: Cells) -> sp.Expr:
 
 def _has_bare_cell(node: sp.Basic) -> bool:
     """Whether i occurs other than in an entry such as z[i], which says what the cells hold."""
+    if isinstance(node, Named):
+        return _has_bare_cell(node.body)
     is_entry = isinstance(node, sp.Indexed | Defined | AppliedUndef)
     return node == i or (not is_entry and any(map(_has_bare_cell, node.args)))
 

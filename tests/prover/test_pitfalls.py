@@ -28,6 +28,7 @@ from symbolic_pcnn.prover import *
 x, y = reals("x y")
 n, w = integers("n"), sequences("w")
 true, triple, rest = Ge(x**2, 0), named("q", 3 * x), n % 3
+both, either = And(x > 0, y > 0), n == 0 or n == 1
 tripled = define("f", y, 3 * y)
 claim = Claim("outline", "In words")
 """
@@ -59,6 +60,16 @@ def step(formula, given=()):
         ("Eq(sp.Piecewise((1, n == 0), (0, True)), 0)", "Write Eq"),
         ("Eq(2 * (n % 3) % 3, 2 * mod(n, 3))", "Write mod"),
         ("Eq(sp.Mod(2 * rest, 3), 2 * mod(n, 3))", "Write mod"),
+        ("Eq((rest + rest) % 3, 2 * mod(n, 3))", "Write mod"),
+        ("Eq(-n % (2 * n), -n)", "Write mod"),
+        ("Eq(2 * (w[n] % 3) % 3, 0)", "Write mod"),
+        ("(x == 0 or y == 0) & true", "Write Eq"),
+        ("Eq(sp.Piecewise((1, n == 0 or n == 1), (0, True)), 0)", "Write Eq"),
+        ("Eq(sp.Piecewise((1, either), (0, True)), 0)", "Write Eq"),
+        ("And(true, true) and true or None", "Write And"),
+        ("true if both else x > 0", "Write And"),
+        ("(both and true) if both else true", "Write And"),
+        ("both or true", "Write And"),
         ("Eq((2 * triple + 1).coeff(x), 0)", "before you name"),
         ("Eq((named('q', 3 * x) + 1).coeff(x), 0)", "before you name"),
         ("Eq((2 * tripled(x)).coeff(x), 0)", "before you name"),
@@ -100,6 +111,8 @@ def test_also_in_an_earlier_cell_of_a_notebook(tmp_path):
     cell = "claim.show('A step.', goal)"
     with pytest.raises(ProofError, match="Write Eq"):
         run(cell, tmp_path, goal=x > 0, _ih=["", "goal = x != 0 and x > 0", cell])
+    mended = ["goal = x != 0 and x > 0", "get_ipython().run_line_magic('time', 'goal = x > 0')"]
+    run(cell, tmp_path, goal=x > 0, _ih=[*mended, cell])
 
 
 @pytest.mark.parametrize(
@@ -112,6 +125,26 @@ def test_also_in_an_earlier_cell_of_a_notebook(tmp_path):
         "step = claim.show('A step.', sp.degree(x**2, x) == 2 and x is not None and true)",
         "step = claim.show('A step.', Eq((triple * y).coeff(y), 3 * x))",
         "step = claim.show('A step.', Eq((triple * 2).coeff(triple), 2))",
+        "step = claim.show('A step.', Eq(sum(v == x or v == y for v in (x, y, n)), 2))",
+        "step = claim.show(x == y and 'Same.' or 'Different.', true)",
+        "def kept(v):\n  return v != x and v != y\n"
+        "step = claim.show('A step.', [Ge(v**2, 0) for v in filter(kept, [x, n])])",
+        "def goal():\n  skip = x == y or x == n\n  return None if skip else true\n"
+        "step = claim.show('A step.', And(goal(), true))",
+        "table = {n: 2 * (n % 3) % 5 for n in [2]}\nstep = claim.show('A step.', Eq(table[2], 4))",
+        "n = 2\nr = 2 * (n % 3) % 5\nn = integers('n')\nstep = claim.show('A step.', Eq(r, 4))",
+        "k = 2\ndef r():\n  return 2 * (k % 3) % 5\n"
+        "def main(k):\n  return claim.show('A step.', Eq(r(), 4))\nstep = main(n)",
+        "step = claim.show('A step.', Ge(2 * (rest + 1) % 5, 0))",
+        "step = claim.show('A step.', Ge((n % 3) * ((n + 1) % 3) % 3, 0))",
+        "step = claim.show('A step.', Le(rest**2 % 3, 2))",
+        "step = claim.show('A step.', Ge(2 * w[n % 3] % 5, 0))",
+        "step = claim.show('A step.', x > 0, given=both or ())",
+        "step = claim.show('A step.', x > 0, given=[both] if both else [])",
+        "step = claim.show('A step.', x > 0, given=[p for p in (both, None) if p])",
+        "ps = []\nif both:\n  ps.append(both)\nstep = claim.show('A step.', x > 0, given=ps)",
+        "goal = x != 0 and true\nfor goal in [true]:\n  step = claim.show('A step.', goal)",
+        "f = x != 0 and true\ndef main(f):\n  return claim.show('A step.', f)\nstep = main(true)",
         "goal = x != 0 and true\ngoal = true\nstep = claim.show('A step.', goal)",
     ],
 )
@@ -155,3 +188,10 @@ def test_a_sums_index_keeps_to_the_sign_that_it_assumes():
 def test_a_sequence_has_entries_only_at_integers():
     assert "undefined unless" in step(Eq(w[n / 2], w[n / 2])).detail
     assert step(Eq(w[n / 2], w[k]), Eq(n, 2 * k)).status == "passed"
+
+
+def test_a_name_cannot_hide_cells_from_a_table():
+    d, i = integers("d i")
+    states, given = [{0: 1}, {0: 1, ...: 5}], [d >= 2, named("c", i) < 1]
+    with pytest.raises(ProofError, match="i stands for every cell"):
+        Claim("c", "A claim").trace("A table.", [([1], 0)], states, given=given)
