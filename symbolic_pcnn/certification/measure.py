@@ -106,7 +106,9 @@ def _enclose(claim: ErrorClaim, share: fmpq, progress: Progress) -> tuple[Proof,
         try:
             return proof, proved_bound(proof, AIM * share)
         except UndecidedError as obstacle:
-            if proof.at_point <= bound or proof.is_cut:
+            # A point found after the regions gave up may be all that they lacked.
+            is_near = proof.upper <= proof.at_point * (1 + AIM * share)
+            if proof.at_point <= bound or (proof.is_cut and not is_near):
                 raise unsettled("error", proof.lower, proof.upper, obstacle) from None
         if (graph := proof.as_graph()) and graph.slack < proof.at_point * share / 8:
             search = DistanceSearch(proof.target.term, proof.at_point * share / 8)

@@ -96,13 +96,14 @@ def measure(
         error = enclose(network, target, sides, tolerance, progress)
         if output:
             error.certificate.save(output)
-        if plot:
-            progress("drawing", 0, 1)
-            write_whole(plot, figure_bytes(partial(error_figure, error), file_format))
-    mean = None
+    mean = drawn = None
     try:
         with progress_bar() as progress:
+            if plot:
+                progress("drawing", 0, 1)
+                write_whole(plot, figure_bytes(partial(error_figure, error), file_format))
+                drawn = plot
             claim, share = error.certificate.claim, to_fmpq(error.tolerance)
             mean = root_mean_square(claim, share, progress) if l2 else None
-    finally:  # The sup norm stands even if L² is out of reach.
-        show_measure(error, mean, output, plot, json)
+    finally:  # The sup norm stands even if L² or the plot is out of reach.
+        show_measure(error, mean, output, drawn, json)

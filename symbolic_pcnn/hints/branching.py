@@ -13,6 +13,7 @@ from symbolic_pcnn.hints.cuts import FINEST, Array, as_floats, is_cut
 Choice = tuple[int, int] | Array | None  # A layer and a cell, a plane, or nothing that helps.
 
 _EARLIER = 1.1  # A cut in an early layer also narrows the layers after it.
+_NEAR = 1e-4  # To a face of the cube.
 _SHARPNESS = 3  # How much it matters that a cell's two planes lie close together.
 _TARGET_SHARE = 0.6  # A cut for the target does less for the network than the other way round.
 _TRIFLE = 1e-4  # With this share of the excess, the target waits until no cell is left to cut.
@@ -47,7 +48,12 @@ class Advice:
         error, doubt = abs(self._outputs - wanted), self._target.radius[self._owners]
         guesses = (error - doubt, error, error + doubt) if len(error) else ()
         for k in dict.fromkeys(map(np.argmax, guesses)):
-            yield self._peaks[k, 1:], 2**200 if self._target.is_lost.any() else (error + doubt)[k]
+            u = self._peaks[k, 1:]
+            most = 2**200 if self._target.is_lost.any() else (error + doubt)[k]
+            yield u, most
+            # A target may jump on a face, as floor(x1) does, and the peaks only close in on it.
+            if not self._is_exact and (is_near := (abs(u) > 1 - _NEAR) & (abs(u) < 1)).any():
+                yield np.where(is_near, np.sign(u), u), most
 
     def choices(self) -> dict[int, Choice]:
         excess = as_floats(self._uppers) - as_floats([self._goal])

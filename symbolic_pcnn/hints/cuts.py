@@ -14,6 +14,7 @@ Array = Any
 
 FINEST = 1e-9  # In floating point, a cut must leave this share of its plane's size on both sides.
 _JUMP = 1e300
+_THIN = 1e-4
 
 
 class Span(NamedTuple):
@@ -74,8 +75,20 @@ def blamed(terms: Sequence[tuple[Array, Blame]], gap: Array, cut: Array) -> Blam
 
 
 def at_jump(blame: Blame, test: Span, is_lost: Array) -> Blame:
+    """At the jump. A part that ends there still holds both branches, so it is thinned instead."""
     scores, planes = blame or (0, test.plane * 0)
-    return np.where(is_lost, _JUMP, scores), np.where(is_lost[:, None], at_zero(test), planes)
+    cut = at_zero(test)
+    cut = np.where((is_cut(cut) | (_width(test) < _THIN))[:, None], cut, halving([test]))
+    return np.where(is_lost, _JUMP, scores), np.where(is_lost[:, None], cut, planes)
+
+
+def beside_jump(blame: Blame, test: Span, variables: Sequence[Span], is_lost: Array) -> Blame:
+    """No cut lessens the jump in a thin part, so the network must have its turn."""
+    if blame is None:
+        return None
+    moved = sum(map(_width, variables)) + as_floats(test.radius)
+    share = np.where(is_lost & (_width(test) < _THIN), np.minimum(moved, 1), 1)
+    return blame[0] * share, blame[1]
 
 
 def when_lost(blame: Blame, variables: Sequence[Span], is_lost: Array) -> Array:
@@ -86,6 +99,12 @@ def when_lost(blame: Blame, variables: Sequence[Span], is_lost: Array) -> Array:
     if blame is not None:
         planes = np.where(((blame[0] == _JUMP) & is_cut(blame[1]))[:, None], blame[1], planes)
     return planes * is_lost[:, None]
+
+
+def _width(span: Span) -> Array:
+    """As a share of the width on the whole cube."""
+    size = as_floats(abs(span.plane[:, 1:]).sum(axis=1))
+    return as_floats(span.hi - span.lo) / np.where(size > 0, 2 * size, 1)
 
 
 def _clear_cut(span: Span, level: Array) -> Array:

@@ -165,4 +165,6 @@ def _rounded(value: sp.Rational, rounding: str) -> str:
 
 
 def _decimal(value: sp.Rational, rounding: str, digits: int = 26) -> str:
-    return f"{decimal.Context(prec=digits, rounding=rounding).divide(int(value.p), int(value.q)):g}"
+    context = decimal.Context(prec=digits, rounding=rounding)
+    number = context.divide(int(value.p), int(value.q))
+    return f"{context.normalize(number) if number.adjusted() >= digits else number:g}"

@@ -8,8 +8,10 @@ from itertools import product
 import numpy as np
 import pytest
 import sympy as sp
+from flint import fmpq
 
 from symbolic_pcnn import Certificate, PeriodicCNN, Ridge, build, check, measure
+from symbolic_pcnn.checker.proof import Proof
 from symbolic_pcnn.errors import InputError, UndecidedError
 
 R = sp.Rational
@@ -122,6 +124,39 @@ def test_past_the_budget_the_message_has_the_bounds(monkeypatch):
     for call in (lambda: error.l2, lambda: measure(KINKS, "sin(9 x1 x2)")):
         with pytest.raises(UndecidedError, match=r"at least .* and at most .* budget"):
             call()
+
+
+def test_a_jump_in_several_variables_leaves_work_for_the_network(monkeypatch):
+    monkeypatch.setattr("symbolic_pcnn.checker.regions.largest_error.MAX_REGION_WORK", 300_000)
+    draw = random.Random(3).uniform
+    layers = [
+        ([1, draw(-1, 1), draw(-1, 1)], [draw(-0.3, 0.3) for _ in range(3)]) for _ in range(3)
+    ]
+    network, x = PeriodicCNN(layers, [draw(-1, 1) for _ in range(3)]), grid(3, 40)
+    error = measure(network, "Piecewise((x1 x2, x1 > x2), (1, True))")
+    errors = network.evaluate_batch(x) - np.where(x[:, 0] > x[:, 1], x[:, 0] * x[:, 1], 1)
+    assert 0.95 * error.sup.lower <= abs(errors).max() <= error.sup.upper
+
+
+def test_regions_find_an_error_that_only_a_face_has(monkeypatch):
+    monkeypatch.setattr("symbolic_pcnn.checker.regions.largest_error.MAX_REGION_WORK", 40_000)
+    proof = Proof(Certificate(Ridge("floor(t) - t/4", [1, 0, 0]), None, 0, ZERO).claim)
+    assert proof.bound_by_regions(fmpq(1, 100)) >= proof.at_point == fmpq(3, 4)
+
+
+def test_a_point_found_after_the_budget_is_spent_still_counts(monkeypatch):
+    monkeypatch.setattr("symbolic_pcnn.checker.regions.largest_error.MAX_REGION_WORK", 100_000)
+    monkeypatch.setattr("symbolic_pcnn.hints.branching.Advice.points", lambda _: ())
+    error = measure(KINKS, "100 - 50 |x1 - 1/3| - 50 |x2 - 1/3|")
+    assert holds(error.sup, 100)
+
+
+def test_a_huge_error_is_shown_briefly_even_if_it_cannot_be_drawn(pcnn, tmp_path):
+    np.savez(weights := tmp_path / "net.npz", taps=[[1.0, 0, 0]], biases=[0.0], readout=[0.0, 0])
+    run = pcnn("measure", weights, "x1*x2", "--box", "0,1e200", "--plot", tmp_path / "error.png")
+    assert run.exit_code == 2
+    assert "at least 1e+400, at most 1.009e+400" in run.stdout
+    assert "wrote" not in run.stdout
 
 
 def test_command(pcnn, tmp_path):
