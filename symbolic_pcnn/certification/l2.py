@@ -19,6 +19,7 @@ from symbolic_pcnn.checker.integrals.pieces import (
     Sieve,
     linear_regions,
     slabs,
+    string_pieces,
 )
 from symbolic_pcnn.checker.integrals.polytope import Polytope, Row
 from symbolic_pcnn.checker.proof import Proof
@@ -74,6 +75,11 @@ def _pieces(
         return cube, lambda _: slabs(graph.pieces, cube, t), [t], graph.slack
     cube, x = Polytope.of_box(claim.box, budget)
     rows = list(map(Row, as_planes(proof.target.forms, claim.box)))
+    string = proof.as_string()
+    if string and string.slack * 200 <= claim.bound * share:
+        signs, forms = zip(*string.planes, strict=True)
+        pieces = string_pieces(signs, list(map(Row, as_planes(forms, claim.box))), cube)
+        return cube, lambda _: pieces, rows, string.slack
     return cube, partial(linear_regions, claim.network, cube, x), rows, fmpq(0)
 
 

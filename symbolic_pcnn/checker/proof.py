@@ -117,6 +117,13 @@ class Proof:
                     break
         return lower
 
+    def as_string(self) -> String | None:
+        """The network as a max-min string, if that is its likeliest reading."""
+        with precision(128), suppress(UndecidedError):
+            if len(self.target.forms) > 1 and isinstance(shape := next(self._readings())(), String):
+                return shape
+        return None
+
     def as_graph(self) -> Graph | None:
         """The network as a function of the target's only variable, if it can be read so."""
         with precision(128), suppress(UndecidedError):

@@ -9,7 +9,7 @@ from symbolic_pcnn import Profile
 from symbolic_pcnn.checker.budget import Budget
 from symbolic_pcnn.checker.integrals.mean_square import MeanSquare, _Cell
 from symbolic_pcnn.checker.integrals.moments import integral
-from symbolic_pcnn.checker.integrals.pieces import Sieve, simplices
+from symbolic_pcnn.checker.integrals.pieces import Sieve, simplices, string_pieces
 from symbolic_pcnn.checker.integrals.polynomials import _largest, fitted
 from symbolic_pcnn.checker.integrals.polytope import Polytope, Row
 from symbolic_pcnn.checker.integrals.target_model import Models
@@ -220,3 +220,12 @@ def test_a_hole_pays_for_the_networks_slack():
 
 def test_each_chebyshev_term_counts_once():
     assert _largest(arb_poly([-1 + 5, -3 - 2, 2, 4])) == 1 + 1 + 2 + 5  # T3 + T2 - 2 T1 + 5.
+
+
+def test_the_pieces_of_a_string():
+    # min(max(u, -u), 1/2), whose last plane changes nothing.
+    pieces = string_pieces([1, 1, -1, 1], [U, -U, Row([1]) / 2, Row([-1])], cube(1))
+    assert sorted((*polytope.span(U), *polytope.span(row)) for polytope, row in pieces) == [
+        tuple(map(q, ends.split()))
+        for ends in ("-1 -1/2 1/2 1/2", "-1/2 0 0 1/2", "0 1/2 0 1/2", "1/2 1 1/2 1/2")
+    ]

@@ -179,3 +179,13 @@ def test_the_digits_shown_are_still_bounds(size):
     error = measure(PeriodicCNN([([1], 0)], [0, 0]), f"({size}) x1", tolerance="1e-12")
     lower, upper = map(sp.Rational, repr(error).strip("<>").split()[3::2])
     assert lower <= error.sup.lower and error.sup.upper <= upper
+
+
+def test_a_built_string_has_the_l2_error_of_its_regions(monkeypatch):
+    built = build(Ridge("t1^2 + t2^2", "1,1,0; 0,1,-1"), tolerance="1/2")
+    monkeypatch.setattr("symbolic_pcnn.certification.l2.linear_regions", None)
+    by_string = measure(built.network, built.target).l2
+    monkeypatch.undo()
+    monkeypatch.setattr(Proof, "as_string", lambda _: None)
+    by_regions = measure(built.network, built.target).l2
+    assert by_string.lower <= by_regions.upper and by_regions.lower <= by_string.upper

@@ -77,6 +77,20 @@ def slabs(lines: Sequence[LinePiece], cube: Polytope, t: Row) -> Iterator[Piece]
             yield slab, t * line.slope + line.offset
 
 
+def string_pieces(signs: Sequence[int], planes: Sequence[Row], cube: Polytope) -> list[Piece]:
+    """Start at the first plane, and take the max (+1) or the min (-1) with each next one."""
+    pieces = [(cube, planes[0])]
+    for sign, plane in zip(signs[1:], planes[1:], strict=True):
+        earlier, pieces = pieces, []
+        for polytope, row in earlier:
+            found = polytope.signs(gain := sign * (plane - row))
+            if len(found) == 2:
+                pieces += zip(polytope.cut(gain), (row, plane), strict=True)
+            else:
+                pieces.append((polytope, plane if 1 in found else row))
+    return pieces
+
+
 def simplices(polytope: Polytope) -> Iterator[Simplex]:
     # Coordinates are rounded down to the working precision, which moves each of a determinant's
     # (n + 1)! products by n 2^-bits at most.
