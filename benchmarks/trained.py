@@ -145,7 +145,7 @@ def timed(solver, network, target, limit):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--limit", type=int, default=20, help="CPU seconds for each run")
+    parser.add_argument("--limit", type=int, default=60, help="CPU seconds for each run")
     limit, totals = parser.parse_args().limit, np.zeros(3)
     header("Target", "Width", "Depth", "Error", "Ours", "HiGHS", "Marabou")
     for profile, directions, depth in CASES:
