@@ -12,7 +12,7 @@ from symbolic_pcnn.prover.verdicts import Result
 # cvc5's two methods for non-linear arithmetic decide different queries, so each gets a turn.
 _ATTEMPTS: tuple[dict[str, str], ...] = ({}, {"nl-cov": "true"})
 _SECONDS_PER_ATTEMPT = 1
-_SECONDS_BEFORE_KILL = 30
+_SECONDS_BEFORE_KILL = 15
 
 
 @dataclass(frozen=True)
