@@ -13,7 +13,7 @@ from symbolic_pcnn.checker.integrals.polytope import Polytope, Row
 from symbolic_pcnn.checker.network import RationalNetwork, Weights, convolved
 from symbolic_pcnn.enclosures.distance import LinePiece
 
-MAX_INTEGRAL_WORK = 70_000_000
+MAX_INTEGRAL_WORK = 100_000_000
 
 Piece = tuple[Polytope, Row]  # The network equals the row on the polytope.
 Simplex = tuple[arb, tuple[int, ...]]  # Its share of the cube's volume, and its vertices' numbers.
