@@ -183,6 +183,10 @@ def as_term(value: Any) -> sp.Basic:
         return sp.Tuple(*map(as_term, value))
     if isinstance(value, set | frozenset):
         return sp.FiniteSet(*map(as_term, value))
+    if isinstance(value, dict):  # SymPy would run the text in it, even when strict.
+        keys = (sp.Symbol(key) if isinstance(key, str) else as_term(key) for key in value)
+        entries = (sp.S(v) if isinstance(v, bool) else as_term(v) for v in value.values())
+        return sp.Dict(*zip(keys, entries, strict=True))
     try:
         term = sp.sympify(value, strict=True)  # Strict: it converts numbers and never reads text.
     except sp.SympifyError:

@@ -244,3 +244,12 @@ def test_threads_agree_and_leave_flint_as_it_was():
         sys.setswitchinterval(interval)
     assert found == [["passed", "failed", "failed"], ["passed"] * 3] * 8
     assert (ctx.prec, ctx.cap) == before
+
+
+def test_text_in_a_dictionary_never_runs(tmp_path):
+    code = f"__import__('os').mkdir({str(tmp_path / 'ran')!r})"
+    for value in ({1: code}, {1: [code]}, [{1: {2: code}}]):
+        with pytest.raises(ProofError, match="not a number"):
+            Claim("text", "Text", "Text.", display=[value])
+    Claim("text", "Text", "Text.", display=[{code: 1, "flag": True}])
+    assert not (tmp_path / "ran").exists()
