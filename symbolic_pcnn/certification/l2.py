@@ -85,11 +85,7 @@ def _pieces(
 
 def _without_unused(term: Term, t: list[Row]) -> tuple[Term, list[Row]]:
     """The same target in fewer variables, since each one multiplies the cost."""
-    seen, pending = set(), [term]
-    while pending:
-        seen.add(part := pending.pop())
-        pending += set(part.args) - seen
-    used = [j for j in range(len(t)) if variable(j) in seen] or [0]
+    used = sorted(index for op, _, index in term.program.steps if op == "variable") or [0]
     renamed = [variable(used.index(j) if j in used else 0) for j in range(len(t))]
     return (term if len(used) == len(t) else substitute(term, renamed)), [t[j] for j in used]
 

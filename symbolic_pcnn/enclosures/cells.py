@@ -35,7 +35,6 @@ class Cell:
         self.is_point = all(lo == hi for lo, hi in self.sides)
         self._is_open = len(self.sides) == 1 and not (closed or self.is_point)
         self.is_settled = self.is_point  # Whether every sign asked for so far is known exactly.
-        self._is_narrowed = False
         self._guard: dict[Term, int] = {}  # A test, and the sign that this part is held to.
         self._ranges: dict[Term, Interval] = {}
         self._sharp: set[Term] = set()
@@ -150,7 +149,7 @@ class Cell:
             yield self.fault(term.args[0])
             for sign in self.signs(test := term.args[0]):
                 if fault := self.fault(branch := term.args[2 + sign]):
-                    yield fault if self._is_narrowed else self._narrowed(test, sign).fault(branch)
+                    yield fault if self._guard else self._narrowed(test, sign).fault(branch)
             return
         yield from map(self.fault, term.args)
         if term.op == "undefined":
@@ -175,7 +174,7 @@ class Cell:
 
     def _given(self, term: Term, bounds: Interval) -> Cell:
         part = Cell(self.sides, closed=True)
-        part._ranges[term], part._is_narrowed = bounds, True
+        part._ranges[term] = bounds
         return part
 
     def _sharpen(self, term: Term) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -25,13 +25,19 @@ def batch_size(width: int, depth: int) -> int:
 
 
 class Advice:
-    """`errors[k]` is a plane above the error on the part `owners[k]`, for the sign `sides[k]`."""
+    """Each request has a plane above the error, that plane's bound, its part and its sign."""
 
     def __init__(
-        self, matrices: Any, walls: Array, network: Any, target: Any, *requests: Array
+        self,
+        matrices: Any,
+        walls: Array,
+        network: Any,
+        target: Any,
+        requests: Sequence[Array],
+        goal: Any,
     ) -> None:
-        self._matrices, self._network, self._target = matrices, network, target
-        errors, self._uppers, self._owners, self._sides, self._goal = requests
+        self._matrices, self._network, self._target, self._goal = matrices, network, target, goal
+        errors, self._uppers, self._owners, self._sides = requests
         peaks = simplex.solve(errors, walls, self._owners).points
         self._peaks = np.concatenate([errors[:, :1] * 0 + 1, peaks], axis=1)
         self._is_exact = errors.dtype == object

@@ -53,8 +53,7 @@ def halving(spans: Sequence[Span]) -> Array:
         if middle.dtype == object:
             middle = np.frompyfunc(simplest_fraction, 2, 1)(span.lo + third, span.hi - third)
         planes.append(_clear_cut(span, middle))
-        size = abs(span.plane[:, 1:]).sum(axis=1)
-        widths.append(as_floats(third / np.where(size > 0, size, 1)) * is_cut(planes[-1]))
+        widths.append(_width(span) * is_cut(planes[-1]))
     return np.array(planes)[np.argmax(widths, axis=0), np.arange(len(planes[0]))]
 
 
@@ -103,8 +102,8 @@ def when_lost(blame: Blame, variables: Sequence[Span], is_lost: Array) -> Array:
 
 def _width(span: Span) -> Array:
     """As a share of the width on the whole cube."""
-    size = as_floats(abs(span.plane[:, 1:]).sum(axis=1))
-    return as_floats(span.hi - span.lo) / np.where(size > 0, 2 * size, 1)
+    size = abs(span.plane[:, 1:]).sum(axis=1)
+    return as_floats((span.hi - span.lo) / np.where(size > 0, 2 * size, 1))
 
 
 def _clear_cut(span: Span, level: Array) -> Array:

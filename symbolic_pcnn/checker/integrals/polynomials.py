@@ -12,7 +12,7 @@ from flint import arb, arb_poly, fmpq, fmpq_poly, fmpz_poly
 
 from symbolic_pcnn.enclosures.balls import ball_value, taylor_coefficients
 from symbolic_pcnn.enclosures.intervals import Interval
-from symbolic_pcnn.exact import ball_bounds
+from symbolic_pcnn.rationals import dyadic
 from symbolic_pcnn.terms.term import Term
 
 _MOST_HALVINGS = 6  # Twice as many, towards a point where the function is not smooth.
@@ -26,7 +26,7 @@ class UnboundedError(Exception):
 def middle(ball: arb) -> fmpq:
     if not abs(ball) < _HUGE:
         raise UnboundedError
-    return ball_bounds(ball.mid())[0]
+    return dyadic(ball.mid())
 
 
 def size(polynomial: Any) -> arb:

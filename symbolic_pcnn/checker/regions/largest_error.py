@@ -112,8 +112,8 @@ class RegionSearch:
                 uppers[owner][side] = min(uppers[owner][side], found)
 
         is_open = [uppers[owner][side] > goal for owner, side in zip(owners, sides, strict=True)]
-        requests = (array[is_open] for array in (errors, greatest, owners, sides))
-        advice = branching.Advice(matrices, parts.walls, network, target, *requests, goal)
+        requests = [array[is_open] for array in (errors, greatest, owners, sides)]
+        advice = branching.Advice(matrices, parts.walls, network, target, requests, goal)
         for u, guess in advice.points():
             self._look(self._point(u), fraction(guess))
         choices = advice.choices()

@@ -123,12 +123,13 @@ class TargetPlanes:
         variables = [] if term.is_constant else [variable(i) for i in range(len(self._t))]
         _, lo, hi, is_lost = self._by_arb(_level, term, variables, found.is_lost)
         kept = self._numbers.array(1 * ~found.is_lost), self._not_lost(found)
-        cut = cuts.when_lost(found.blame, list(map(self._span, variables)), found.is_lost)
+        spans = list(map(self._span, variables))
+        cut = cuts.when_lost(found.blame, spans, found.is_lost)
         level = self._sum([kept], lo, hi, cut, is_lost)
         if term.op != "where":
             return level
         test, *branches = term.args
-        moving = [] if all(b.is_constant for b in branches) else list(map(self._span, variables))
+        moving = [] if all(b.is_constant for b in branches) else spans
         blame = cuts.beside_jump(level.blame, self._span(test), moving, found.is_lost)
         return level._replace(blame=blame)
 
