@@ -19,8 +19,9 @@ from tables import header, row
 from training import RULES, train, train_field, train_plain
 
 from symbolic_pcnn import Ridge, measure
-from symbolic_pcnn.checker.regions.network_planes import OnPolytopes
+from symbolic_pcnn.checker.regions.network_planes import Prepared
 from symbolic_pcnn.checker.regions.parts import Parts
+from symbolic_pcnn.checker.regions.polytope_planes import OnPolytopes
 from symbolic_pcnn.networks.certification.measure import posed
 
 PERIODIC = [  # The profile, its directions, and the depth.
@@ -60,14 +61,14 @@ class Unrolled:
 
     def __init__(self, question):
         flat = posed(*question, "1%")[0].spec.flat
-        cube = Parts.whole(flat, half_spaces=1)
-        flat = flat.converted(cube.numbers)
-        OnPolytopes(flat, cube)
+        cube = Parts.whole(flat)
+        prepared = Prepared(flat, cube.numbers)
+        OnPolytopes(prepared, cube)
         self.axes, self.output = flat.axes, flat.layers[-1].cells.start
-        self.lo, self.hi, self.layers = cube.lo[0], cube.hi[0], flat.layers
+        self.lo, self.hi, self.layers = cube.lo[0], cube.hi[0], prepared.layers
         self.rows, self.bias = np.zeros((flat.size, self.output)), np.zeros(flat.size)
         states = [slice(flat.axes), *(layer.cells for layer in flat.layers)]
-        for layer in flat.layers:
+        for layer in prepared.layers:
             self.bias[layer.cells] = layer.bias
             for source, block in layer.blocks.items():
                 self.rows[layer.cells, states[source]] = block.T

@@ -86,10 +86,11 @@ class ErrorBounds:
                 obstacles.insert(0, _TOO_CLOSE)
         raise UndecidedError(obstacles[0])
 
-    def bound_by_regions(self, tolerance: fmpq | None = None) -> fmpq:
+    def bound_by_regions(self, tolerance: fmpq | None = None, haste: int = 1) -> fmpq:
         """A bound within the claimed one, for any network. Raises if none is proved.
 
-        With a tolerance the aim moves up, to that share above the largest error found.
+        With a tolerance the aim moves up, to that share above the largest error found. The
+        budget is divided by `haste`.
         """
         # Here, so that a built network is checked without loading NumPy.
         from symbolic_pcnn.checker.regions.largest_error import RegionSearch
@@ -108,7 +109,7 @@ class ErrorBounds:
         self.target.require_defined()
         self.is_cut, seen = True, set[tuple[fmpq, ...]]()
         with precision(self._bits // 2):
-            search = RegionSearch(self.spec.flat, self.target, goal, look, self._progress)
+            search = RegionSearch(self.spec.flat, self.target, goal, look, self._progress, haste)
             self.upper = min(self.upper, search.upper())
         if not self.upper <= goal():
             raise UndecidedError(search.obstacle)

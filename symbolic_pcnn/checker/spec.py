@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from flint import fmpq
 
@@ -16,6 +17,9 @@ from symbolic_pcnn.formulas.terms.formula import Formula, direction_names
 
 if TYPE_CHECKING:
     from symbolic_pcnn.checker.regions.layers import FlatNetwork
+
+
+AnySpec = TypeVar("AnySpec")
 
 
 @dataclass(frozen=True)
@@ -66,6 +70,13 @@ class RidgeSpec:
 
     def outputs(self, x: Sequence[fmpq]) -> Sequence[fmpq]:
         return [self.network.evaluate(x)]
+
+
+def with_bound(spec: AnySpec, bound: fmpq) -> AnySpec:
+    """The same question about another bound. What it has worked out does not depend on that."""
+    require_bounds([], bound)
+    vars(other := copy(spec))["bound"] = bound
+    return other
 
 
 def require_bounds(box: Sides, bound: fmpq) -> None:

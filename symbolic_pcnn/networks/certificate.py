@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import warnings
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -12,7 +12,7 @@ import sympy as sp
 from symbolic_pcnn.base.exact import excerpt, rational_text, to_fmpq
 from symbolic_pcnn.base.files import PathLike, write_whole
 from symbolic_pcnn.checker import reader
-from symbolic_pcnn.checker.spec import RidgeSpec
+from symbolic_pcnn.checker.spec import RidgeSpec, with_bound
 from symbolic_pcnn.errors import InputError
 from symbolic_pcnn.formulas.symbolic.numbers import to_rational, to_sympy
 from symbolic_pcnn.formulas.symbolic.writing import as_stored
@@ -92,7 +92,7 @@ class Certificate:
 
     def with_bound(self, error_bound: Any) -> Certificate:
         certificate, bound = object.__new__(Certificate), to_rational(error_bound)
-        spec = replace(self.spec, bound=to_fmpq(bound))
+        spec = with_bound(self.spec, to_fmpq(bound))
         vars(certificate).update(vars(self), error_bound=bound, spec=spec)
         return certificate
 

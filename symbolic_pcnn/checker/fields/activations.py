@@ -1,13 +1,13 @@
 """The activations: for each one its values, and bounds on its slope and on its curvature.
 
-The lines that bound an activation on an interval follow from those, in `regions/lines.py`.
+The lines that bound an activation on an interval follow from those, in `regions/grids.py`.
 `in_floats` is for guesses and pictures, and no bound rests on it.
 """
 
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
 import numpy as np
@@ -27,10 +27,12 @@ def _thousandths(lo: int, hi: int) -> Bounds:
 class Activation:
     """A continuous function that is twice differentiable, except perhaps at 0.
 
-    Its first derivative lies within `slopes`, and its second within `curvatures`.
+    Its first derivative lies within `slopes`, and its second within `curvatures`. Its values lie
+    within `limits`.
     """
 
     name: ClassVar[str]
+    limits: ClassVar[tuple[float, float]] = -math.inf, math.inf
 
     @property
     def slopes(self) -> Bounds:
@@ -61,7 +63,7 @@ class Activation:
 class Relu(Activation):
     """`max(z, leak z)`, which is a leaky ReLU unless the leak is 0."""
 
-    leak: fmpq = fmpq(0)  # noqa: RUF009  It cannot be changed.
+    leak: fmpq = field(default=fmpq(0), hash=False)  # FLINT is slow to hash a fraction.
     name = "relu"
     curvatures = _thousandths(0, 0)
 
@@ -84,6 +86,7 @@ class Relu(Activation):
 
 class Tanh(Activation):
     name, slopes, curvatures = "tanh", _thousandths(0, 1000), _thousandths(-770, 770)
+    limits = -1, 1
 
     def at(self, z: arb) -> arb:
         return z.tanh()
@@ -94,6 +97,7 @@ class Tanh(Activation):
 
 class Sigmoid(Activation):
     name, slopes, curvatures = "sigmoid", _thousandths(0, 250), _thousandths(-97, 97)
+    limits = 0, 1
 
     def at(self, z: arb) -> arb:
         return (1 + (z / 2).tanh()) / 2
@@ -136,7 +140,7 @@ class TanhGelu(Activation):
 class Elu(Activation):
     """z above 0, and `alpha (exp(z) - 1)` below."""
 
-    alpha: fmpq = fmpq(1)  # noqa: RUF009
+    alpha: fmpq = field(default=fmpq(1), hash=False)
     name = "elu"
 
     def __post_init__(self) -> None:
@@ -162,7 +166,7 @@ class Elu(Activation):
 class Softplus(Activation):
     """`log(1 + exp(beta z)) / beta`, for all z: there is no threshold."""
 
-    beta: fmpq = fmpq(1)  # noqa: RUF009
+    beta: fmpq = field(default=fmpq(1), hash=False)
     name, slopes = "softplus", _thousandths(0, 1000)
 
     def __post_init__(self) -> None:
@@ -180,6 +184,33 @@ class Softplus(Activation):
         return np.logaddexp(0, z * float(self.beta)) / float(self.beta)
 
 
+class _OfTargets(Activation):
+    """No network has these, but a target's lines around them are found in the same way."""
+
+    limits = -1.0, 1.0
+
+    def at(self, z: arb) -> arb:
+        return getattr(z, self.name)()
+
+
+class Sine(_OfTargets):
+    name, slopes, curvatures = "sin", _thousandths(-1000, 1000), _thousandths(-1000, 1000)
+
+
+class Cosine(Sine):
+    name = "cos"
+
+
+class Arctangent(_OfTargets):
+    name, slopes, curvatures = "atan", _thousandths(0, 1000), _thousandths(-650, 650)
+    limits = -1.571, 1.571
+
+
+class Erf(_OfTargets):
+    name, slopes, curvatures = "erf", _thousandths(0, 1129), _thousandths(-968, 968)
+
+
+OF_TARGETS = {kind.name: kind() for kind in (Sine, Cosine, Arctangent, Erf)}
 ACTIVATIONS = {
     kind.name: kind for kind in (Relu, Tanh, Sigmoid, Silu, Gelu, TanhGelu, Elu, Softplus)
 }

@@ -154,14 +154,13 @@ class Unrolling:
 
     def _activated(self, z: Affine, activation: Activation) -> int:
         """The number of that cell. Equal cells are one, so what two networks share cancels."""
-        is_exact = not any(isinstance(weight, arb) for weight in z.values())
-        key = (activation, str(sorted(z.items()))) if is_exact else object()
-        if key not in self._known:
-            depth = 1 + max((self._depths[cell] for cell in z if cell != ONE), default=0)
-            self._known[key] = len(self._depths)
-            self._cells[len(self._depths)] = activation, z
-            self._depths.append(depth)
-        return self._known[key]
+        key, new = object(), len(self._depths)
+        if arb not in map(type, z.values()):
+            key = activation, frozenset([(i, int(w.p), int(w.q)) for i, w in z.items()])
+        if (number := self._known.setdefault(key, new)) == new:
+            self._cells[new] = activation, z
+            self._depths.append(1 + max([0] + [self._depths[i] for i in z if i != ONE]))
+        return number
 
 
 def unrolled(

@@ -1,4 +1,4 @@
-"""For parts whose error bound is too high: where the error may peak, and what to cut them by."""
+"""For polytopes whose error bound is too high: where the error may peak, and how to cut them."""
 
 from __future__ import annotations
 
@@ -18,74 +18,58 @@ _TARGET_SHARE = 0.6  # A cut for the target does less for the network than the o
 _TRIFLE = 1e-4  # With this share of the excess, the target waits until no cell is left to cut.
 
 
+def cells_at(layers: Sequence[Any], points: Array) -> list[Array]:
+    states, cells, is_exact = [points], [points], points.dtype == object
+    for _, blocks, bias, f, _ in layers:
+        cells.append(z := sum((states[i] @ block for i, block in blocks.items()), bias))
+        states.append(f and (np.maximum(z, z * f.leak) if is_exact else f.in_floats(z)))
+    return cells
+
+
+def likeliest(peaks: Array, error: Array, doubt: Array, is_lost: bool) -> Iterator[tuple[Any, Any]]:
+    """A few of the peaks, each with the most that its error may be."""
+    for k in dict.fromkeys(map(np.argmax, (error - doubt, error, error + doubt))):
+        u, most = peaks[k], 2**200 if is_lost else (error + doubt)[k]
+        yield u, most
+        # A target may jump on a face, as floor(x1) does, and the peaks only close in on it.
+        if u.dtype != object and (is_near := (abs(u) > 1 - _NEAR) & (abs(u) < 1)).any():
+            yield np.where(is_near, np.sign(u), u), most
+
+
 class Advice:
     """It follows each part's worst error, among the requests that `bound_errors` has answered."""
 
     def __init__(self, parts: Any, network: Any, targets: Sequence[Any], errors: Any) -> None:
         self._parts, self._network, self._layers = parts, network, network.layers
         each, self._n = np.arange(len(parts)), errors.planes.shape[1] - 1
-        places = np.zeros(parts.uppers.shape, int)
-        places[errors.owners, errors.sides] = np.arange(len(errors.owners))
         sides = parts.uppers.argmax(axis=1)
-        self._uppers, planes = (
-            as_floats(parts.uppers[each, sides]),
-            errors.planes[places[each, sides]],
-        )
-        self._outputs, self._signs = sides % len(targets), np.where(sides < len(targets), 1, -1)
+        self._uppers, requests = as_floats(parts.uppers[each, sides]), errors.requests[each, sides]
+        layers = range(len(self._layers) - 1)
+        self._influences = [abs(as_floats(errors.weights[j][requests])) for j in layers]
+        self._outputs = sides % len(targets)
         found = [(*t[:3], *(t.blame or (np.zeros(len(parts)), t.plane * 0))) for t in targets]
         self._plane, self._radius, self._is_lost, self._blames, self._cuts = (
             np.array(values)[self._outputs, each] for values in zip(*found, strict=True)
         )
-        if parts.are_boxes:
-            ends = parts.hi[:, : self._n], parts.lo[:, : self._n]
-            self._peaks = np.where(planes[:, 1:] > 0, *ends)
-        else:
-            self._peaks = simplex.solve(planes, parts.half_spaces, each).points
-        self._cells = self._cells_at(self._peaks)
+        self._peaks = simplex.solve(errors.planes[requests], parts.half_spaces, each).points
+        self._cells = cells_at(self._layers, self._peaks)
         self._values = self._cells[-1][each, self._outputs]
 
     def points(self) -> Iterator[tuple[Array, Any]]:
         """Points of the cube, each with the most that its error may be."""
         wanted = self._plane[:, 0] + np.einsum("kj,kj->k", self._plane[:, 1:], self._peaks)
         error, doubt = abs(self._values - wanted), self._radius
-        for k in dict.fromkeys(map(np.argmax, (error - doubt, error, error + doubt))):
-            u = self._peaks[k]
-            most = 2**200 if self._is_lost.any() else (error + doubt)[k]
-            yield u, most
-            # A target may jump on a face, as floor(x1) does, and the peaks only close in on it.
-            if not self._parts.is_exact and (is_near := (abs(u) > 1 - _NEAR) & (abs(u) < 1)).any():
-                yield np.where(is_near, np.sign(u), u), most
-        if not (self._parts.are_boxes or self._parts.is_exact):
+        yield from likeliest(self._peaks, error, doubt, self._is_lost.any())
+        if not self._parts.is_exact:
             yield self._climbed(np.argmax(error - doubt), wanted)
-
-    def axes(self, is_open: Array, count: int) -> Array | None:
-        """So many for each open box to be halved along, or None if that no longer helps.
-
-        Each gap between two lines is blamed on the axes that move its cell.
-        """
-        n, scores = self._n, self._radius[:, None] * 0
-        for blame, spreads in zip(self._blames_of_cells(), self._network.spreads, strict=True):
-            scores = scores + np.einsum("akc,kc->ka", spreads, blame / (spreads.sum(0) + 1e-200))
-        widths = self._parts.hi[:, :n] - self._parts.lo[:, :n]
-        own = (abs(self._cuts[:, 1:]) + 1e-9) * widths
-        blame = np.where(self._is_lost, 1e50, self._radius)
-        scores = (scores + own * (blame / own.sum(axis=1))[:, None])[is_open]
-        pairs = zip(self._influences, self._network.slacks, strict=False)
-        finest = FINEST * self._uppers.clip(max=1e50) + 1e-100
-        finest += sum(np.einsum("kc,kc->k", *pair) for pair in pairs)
-        if (scores.sum(axis=1) < finest[is_open]).any():
-            return None
-        axes = np.zeros((len(scores), count), int)
-        for column in axes.T:
-            column[:] = scores.argmax(axis=1)
-            scores[np.arange(len(scores)), column] /= 2
-        return axes if widths[is_open].min() > FINEST else None
 
     def cuts(self, goal: Any) -> tuple[Array, Array, Array]:
         """For each part a cell and its level, or else -1 and a plane, which is 0 if none helps."""
         parts, excess = self._parts, self._uppers - as_floats([goal])
         is_kinked, lead = np.zeros(parts.lo.shape[1], bool), np.zeros(parts.lo.shape)
-        for j, blame in enumerate(self._blames_of_cells()):
+        for j, influence in enumerate(self._influences):
+            over, under = self._network.lines[j][:, 1]
+            blame = influence * as_floats(over - under) / 2  # What that adds to the error's plane.
             cells, _, _, activation, _ = self._layers[j]
             is_kinked[cells] = activation.name == "relu"
             lead[:, cells] = blame * _EARLIER ** min(40, len(self._layers) - 2 - j)
@@ -116,13 +100,6 @@ class Advice:
         cells[is_faint] = -1
         return cells, levels[np.arange(len(cells)), cells], self._cuts * ~is_faint[:, None]
 
-    def _cells_at(self, points: Array) -> list[Array]:
-        states, cells, is_exact = [points], [points], self._parts.is_exact
-        for _, blocks, bias, f, _ in self._layers:
-            cells.append(z := bias + sum(states[i] @ block for i, block in blocks.items()))
-            states.append(f and (np.maximum(z, z * f.leak) if is_exact else f.in_floats(z)))
-        return cells
-
     def _climbed(self, k: Any, wanted: Array) -> tuple[Array, Any]:
         """Uphill from part k's peak, along the axes on which the target's plane is level.
 
@@ -132,25 +109,11 @@ class Advice:
         moves = np.vstack([u * 0, *(axes * length for length in _MOVES)])
         for _ in range(_CLIMBS):
             points = (u + moves).clip(-1, 1)
-            errors = abs(self._cells_at(points)[-1][:, self._outputs[k]] - wanted[k])
+            errors = abs(cells_at(self._layers, points)[-1][:, self._outputs[k]] - wanted[k])
             u = points[best := errors.argmax()]
             if not best:
                 break
         return u, errors[best] + self._radius[k]
-
-    def _blames_of_cells(self) -> list[Array]:
-        """For each layer, what the gaps between its lines add to the error's plane."""
-        step = np.eye(len(self._layers[-1].bias))[self._outputs] * self._signs[:, None]
-        rows = [np.zeros(z.shape) for z in self._cells[:-1]]
-        for j, layer in reversed(list(enumerate(self._layers))):
-            if layer.activation:
-                above, below = as_floats(self._network.lines[j][:, 0])
-                step = rows[j + 1] * np.where(rows[j + 1] > 0, above, below)
-            for i in filter(None, layer.blocks):
-                rows[i] += step @ as_floats(layer.blocks[i].T)
-        self._influences = list(map(abs, rows[1:]))
-        pairs = zip(self._influences, self._network.gaps, strict=True)
-        return [influence * as_floats(gap) / 2 for influence, gap in pairs]
 
     def _finest(self, is_open: Array) -> Array:
         """The least excess that floating point can remove."""

@@ -1,7 +1,8 @@
-"""Which parts to take next, how many at once, and what that costs."""
+"""Which parts to take next, how many at once, how closely to bound them, and what that costs."""
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
@@ -11,12 +12,15 @@ from flint import arb, fmpq
 from symbolic_pcnn.checker.budget import WorkLimit
 from symbolic_pcnn.checker.hints.cuts import Array, as_floats
 
-_FEW_AXES, _MANY_AXES = 12, 64  # With more than few, boxes never win; past many, only they fit.
-_SHALLOW = 6  # In a network of more layers, boxes win only on up to four axes.
-_HEAD_START = 40  # The likelier cover has this part of the budget to itself.
-_LEAD = 4  # After that, the one with the better bound does this many times the other's work.
+_FEW_AXES, _MANY_AXES = 16, 64  # With more than few, boxes never win; past many, only they fit.
+_SHALLOW, _DEEP = 6, 14  # In layers.
+_HEAD_START = 10_000_000  # Boxes have so much work to themselves.
+_LEAD = 4  # After that, the cover with the better bound does this many times the other's work.
 _MEMORY = 30_000_000  # Numbers in the waiting parts. Past that the search goes depth first.
-_SMALL_BATCH = 100  # So few boxes cost little more than one does.
+_FIRST_HALVINGS = 7
+_HARD = 1500  # Once so many boxes wait, closer bounds on them are worth their cost.
+_MOST_FOLLOWED = 100  # Cells.
+_LARGEST_BLOCK = 30 * 2**20  # In bytes, that glibc's allocator adapts to.
 
 
 class Schedule:
@@ -24,44 +28,51 @@ class Schedule:
         self._network, self._work, self._progress = network, WorkLimit(limit), progress
         self._steps = sum(len(term.program.steps) for term in terms)
         self._weights = [sum(a.size for a in layer.blocks.values()) for layer in network.layers]
-        widths = [len(layer.bias) for layer in network.layers]
+        self._widths = widths = [len(layer.bias) for layer in network.layers]
+        self._is_smooth = [layer.activation.name != "relu" for layer in network.layers[:-1]]
         # What it costs to go back to the axes from each layer.
         self._back = np.cumsum([0, *(np.divide(self._weights, 20) + np.multiply(widths, 6) + 30)])
         # No box fits a jump that runs across the axes.
         jumps = any(op in ("where", "floor") for term in terms for op, *_ in term.program.steps)
-        self._widest, self.boxes_help = max(widths), network.axes <= _FEW_AXES and not jumps
-        if len(widths) > _SHALLOW and network.axes >= max(_SHALLOW, *widths):
+        self.boxes_help = network.axes <= _FEW_AXES and not jumps
+        if len(widths) > _SHALLOW and network.axes >= max(7, *widths):
             self.boxes_help = False  # In deep networks of one channel they only cost time.
-        if len(widths) <= _SHALLOW and network.size > 4 * network.axes + 8:
-            self._head_start = limit // _HEAD_START
-        else:
-            self._head_start = limit // _HEAD_START // (10 if network.axes <= 4 else -1)
+        # With few ReLUs for its axes a network has few linear regions, and polytopes find them.
+        self._is_simple = network.size <= 4 * network.axes + 8 and not any(self._is_smooth)
+        self._head_start = min(_HEAD_START // (10 if self._is_simple else 1), limit // 2)
+        self._is_hard = False
+        self.bent, self.followed = set[int](), set[int]()
 
     def turns(
-        self, covers: Sequence[Any], goal: Callable[[], fmpq], lines: Mapping[bool, Any]
+        self, covers: Sequence[Any], goal: Callable[[], fmpq], prepared: Mapping[bool, Any]
     ) -> Iterator[tuple[Any, list[int]]]:
         """A cover and the places of some of its groups, until one cover is within the goal."""
-        spent, known_lines = [-max(0, self._head_start), min(0, self._head_start)], 0
+        # Once glibc has taken back such a block, it keeps smaller ones from turn to turn.
+        # Otherwise a third of the time goes to fetching the same pages again.
+        np.empty(_LARGEST_BLOCK, np.uint8)
+        spent, known = [-self._head_start, 0], 0
         excesses: list[float] = []  # Of the boxes, after each turn.
         while min(uppers := [cover.upper for cover in covers]) > goal():
             is_stuck = len(excesses) > 8 and excesses[-1] > excesses[len(excesses) // 2] * 0.9
-            lead = _LEAD if uppers[0] < uppers[1] and not is_stuck else 1 / _LEAD
+            lead = (
+                _LEAD if uppers[0] < uppers[1] and not (is_stuck or self._is_simple) else 1 / _LEAD
+            )
             turn = 0 if self.boxes_help and spent[0] <= lead * spent[1] else 1
             turn *= self._network.axes <= _MANY_AXES
             self._progress("cutting into regions", self._work.spent, self._work.limit)
+            self._choose_layers(covers[0].waiting)
             places, cost = self._batch(covers[turn].waiting, goal())
-            cost += 1000 * (sum(map(len, lines.values())) - known_lines)  # Arb's, in the last turn.
-            spent[turn], known_lines = spent[turn] + cost, sum(map(len, lines.values()))
+            known, before = sum(_remembered(*pair) for pair in prepared.values()), known
+            cost += known - before  # Of the last turn.
+            spent[turn] += cost
             self._work.spend(cost)
             yield covers[turn], places
             excesses += [] if turn else [float(arb(covers[0].upper - goal()))]
 
-    def first_axes(self) -> Array:
+    def first_halvings(self) -> Array:
         n = self._network.axes
-        return np.arange(self.halvings(1) if n <= 6 and self._back[-1] < 10_000 else 0)[None] % n
-
-    def halvings(self, boxes: int) -> int:
-        return max(1, int(_SMALL_BATCH // boxes).bit_length())
+        count = _FIRST_HALVINGS if self._back[-1] < 10_000 else 0
+        return np.bincount(np.arange(count) % n, minlength=n)[None] * (n <= 6)
 
     def grouped(self, found: Sequence[Any], goal: fmpq) -> Iterator[Any]:
         """By their bounds, so that the worst can be taken first."""
@@ -77,35 +88,63 @@ class Schedule:
         """The goal, or a float just below it."""
         return goal if is_exact else np.nextafter(float(arb(goal)), -np.inf)
 
+    def _choose_layers(self, waiting: list[Any]) -> None:
+        """Parabolas gain where many cells' squares cancel, and noise is worth following far."""
+        self._is_hard = self._is_hard or sum(len(group.parts) for group in waiting) > _HARD
+        is_hard, depth = self._is_hard, len(self._widths)
+        is_kinked_too = is_hard and depth <= _SHALLOW and max(self._widths) > self._network.axes
+        self.bent = {j for j, is_smooth in enumerate(self._is_smooth) if is_smooth or is_kinked_too}
+        is_far = depth > _DEEP or (is_hard and (depth > _SHALLOW or any(self._is_smooth)))
+        counts = np.cumsum(self._widths[:-3]) if is_far else ()
+        self.followed = {j for j, count in enumerate(counts) if count <= _MOST_FOLLOWED}
+
     def _batch(self, waiting: list[Any], goal: fmpq) -> tuple[list[int], int]:
         """The places of the groups to take, and the cost of a step for them."""
-        order = [i for i, group in enumerate(waiting) if group.upper > goal][::-1]
-        if sum(g.parts.lo.size * 2 + g.parts.half_spaces.size for g in waiting) < _MEMORY:
-            order.sort(key=lambda i: waiting[i].upper, reverse=True)
+        order = range(bisect_right(waiting, goal, key=lambda group: group.upper), len(waiting))
+        if len(waiting) * max(_numbers(waiting[i].parts) for i in (order[0], -1)) < _MEMORY:
+            order = order[::-1]
         first, places, count, cost = waiting[order[0]].parts, [], 0, 0.0
         for place in order:
             if (parts := waiting[place].parts).is_exact == first.is_exact:
                 places.append(place)
-                count, cost = count + len(parts), cost + self._cost(parts)
+                count += len(parts)
+                cost += 0 if parts.are_boxes else self._cost_of_polytopes(parts)
             if count >= self._size(first):
                 break
-        depth = len(self._network.layers)
+        depth = len(self._widths)
         calls = 2_000 + 700 * depth + 200 * self._steps
-        return places, int(cost + (calls if first.are_boxes else 4 * calls + 50 * depth**2))
+        cost += (
+            calls + count * self._cost_of_a_box() if first.are_boxes else 4 * calls + 50 * depth**2
+        )
+        return places, int(cost)
 
     def _size(self, parts: Any) -> int:
         """Enough parts to keep NumPy busy, in a few megabytes."""
-        n, cells, widest = self._network.axes, self._network.size, self._widest
-        each = 3 * n * cells if parts.are_boxes else widest * max(widest, n * n // 2)
+        n, cells, widest = self._network.axes, self._network.size, max(self._widths)
+        if parts.are_boxes:
+            each = (3 * n + sum(self._widths[j] for j in self.followed) // 2) * cells
+            each += 2**n if self.bent and n <= 10 else 0
+        else:
+            each = widest * max(widest, n * n // 2)
         each = (each + 20 * self._steps + cells) * (10 if parts.is_exact else 1)
         return max(1, min(2048 if parts.are_boxes else 256, 2_000_000 // each))
 
-    def _cost(self, parts: Any) -> float:
-        """On polytopes, each cell that may need planes takes two, and a linear program for each."""
+    def _cost_of_a_box(self) -> float:
+        """A unit is about a quarter of a microsecond."""
+        n, outputs = self._network.axes, self._widths[-1]
+        rows, cost, bent = n + 1, self._steps * (n + 10) / 150, self.bent if n <= 10 else ()
+        for j, is_smooth in enumerate(self._is_smooth):
+            each = 30 + 5 * rows + 50 * is_smooth + (outputs + 1) * (5 + 35 * (j in bent))
+            cost += self._widths[j] * each / 250 + self._weights[j] * (rows + outputs) / 3000
+            rows += self._widths[j] * (j in self.followed) * (1 if is_smooth else 0.5)
+        return cost + outputs * (2**n * (n + 1) ** 2 / 3000 if bent else n / 20)
+
+    def _cost_of_polytopes(self, parts: Any) -> float:
+        """Each cell that may need planes takes two, and a linear program for each."""
         n, cells, rows = self._network.axes, self._network.size, int(parts.used.max())
-        program = (rows + n) * (n + 1) ** 2 / 150 if rows else 0
+        program = (rows + n) * (n + 1) ** 2 / 150
         cost = len(parts) * (n + 20) * (sum(self._weights) / 3000 + cells / 40 + self._steps / 100)
-        for j, layer in enumerate(() if parts.are_boxes else self._network.layers):
+        for j, layer in enumerate(self._network.layers):
             is_open = (parts.lo[:, layer.cells] < 0) & (parts.hi[:, layer.cells] > 0)
             is_kinked = layer.activation and layer.activation.name == "relu"
             planes = 2 * (int(np.count_nonzero(is_open)) if is_kinked else is_open.size)
@@ -116,3 +155,13 @@ class Schedule:
             words = max(end.height_bits() for end in ends) // 64
             cost *= 100 + 200 * words + 10 * words**2
         return cost
+
+
+def _numbers(parts: Any) -> int:
+    return sum(array.size for array in vars(parts).values() if isinstance(array, np.ndarray))
+
+
+def _remembered(network: Any, target: Any) -> int:
+    """What it has cost to work out the answers that a search keeps."""
+    grids = *network.grids.values(), *target.grids.values()
+    return 1000 * len(target.lines) + sum(15 * len(g.values) + 5 * g.intervals for g in grids)

@@ -16,7 +16,7 @@ from symbolic_pcnn.formulas.enclosures.intervals import End
 
 Array = Any  # Of float64 or of fmpq.
 
-_LARGEST = 2.0**200
+_LEAST, _LARGEST = 2.0**-1000, 2.0**200
 _UNDERFLOW = 2.0**-500  # Far more than is lost below 2^-1022, even times `_LARGEST` squared.
 
 
@@ -34,12 +34,19 @@ class Floats:
 
     def array(self, values: Any) -> Array:
         try:
-            return _in_range(np.array(values, dtype=np.float64))
+            floats = np.array(values, dtype=np.float64)
         except OverflowError:
             raise OutOfRangeError from None
+        _require_in_range(abs(floats))
+        return floats
 
     def slack(self, size: Array) -> Array:
-        return _in_range(size) * self._share + _UNDERFLOW
+        _require_in_range(size)
+        return size * self._share + _UNDERFLOW
+
+    def share(self, part: Array, whole: Array) -> Array:
+        """About their ratio, and in [0, 1] if the part is in [0, whole]."""
+        return part / np.maximum(whole, _LEAST)
 
     def rounded_up(self, values: Array) -> Array:
         return values
@@ -56,6 +63,12 @@ class Fractions:
 
     def slack(self, size: Array) -> Array:
         return size * 0
+
+    def share(self, part: Array, whole: Array) -> Array:
+        """Short, and exact where it is 0 or 1."""
+        return self.array(
+            np.rint((1024 * part / np.where(whole > 0, whole, 1)).astype(float)) / 1024
+        )
 
     def rounded_up(self, values: Array) -> Array:
         """To 64 bits. Otherwise the length of the numbers would double in each layer."""
@@ -80,10 +93,10 @@ def norm(values: Array) -> Array:
     return np.einsum("...j->...", abs(values))
 
 
-def _in_range(values: Array) -> Array:
-    if not abs(values).max(initial=0) < _LARGEST:  # Which fails for NaN too.
+def _require_in_range(sizes: Array) -> None:
+    largest = sizes if isinstance(sizes, float) else np.maximum.reduce(sizes, None, initial=0)
+    if not largest < _LARGEST:  # Which fails for NaN too.
         raise OutOfRangeError
-    return values
 
 
 def _rounded_up(value: fmpq) -> fmpq:

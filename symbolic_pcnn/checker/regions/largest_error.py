@@ -8,20 +8,26 @@ which needs linear programs. Its parts go on in fractions once floats have no mo
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from bisect import insort
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from flint import fmpq
 
 from symbolic_pcnn.checker.hints.branching import Advice
+from symbolic_pcnn.checker.hints.halving import BoxAdvice
 from symbolic_pcnn.checker.hints.schedule import Schedule
 from symbolic_pcnn.checker.regions.arithmetic import Array, OutOfRangeError, fraction, norm
+from symbolic_pcnn.checker.regions.box_planes import OnBoxes
+from symbolic_pcnn.checker.regions.boxes import Boxes
 from symbolic_pcnn.checker.regions.layers import FlatNetwork
-from symbolic_pcnn.checker.regions.network_planes import NetworkPlanes, OnBoxes, OnPolytopes
+from symbolic_pcnn.checker.regions.network_planes import NetworkPlanes, Prepared
 from symbolic_pcnn.checker.regions.parts import MAX_HALF_SPACES, NO_CELL, Parts
-from symbolic_pcnn.checker.regions.target_planes import Estimate, TargetPlanes
+from symbolic_pcnn.checker.regions.polytope_planes import OnPolytopes
+from symbolic_pcnn.checker.regions.target_planes import Estimate, PreparedTarget, TargetPlanes
 from symbolic_pcnn.checker.target import Target
 from symbolic_pcnn.errors import UndecidedError
 from symbolic_pcnn.formulas.enclosures.intervals import End
@@ -33,27 +39,27 @@ _TOO_CLOSE = "it may be too close to the bound, or the target too rough"
 
 class Group(NamedTuple):
     upper: End
-    parts: Parts
+    parts: Any  # `Boxes`, or `Parts`.
 
 
 class Cover:
-    """The parts that wait, in groups, and a bound for all the others."""
+    """The parts that wait, in groups with the worst last, and a bound for all the others."""
 
-    def __init__(self, parts: Parts) -> None:
+    def __init__(self, parts: Boxes | Parts) -> None:
         self.waiting, self.settled = [Group(fraction(np.inf), parts)], fmpq(0)
 
     @property
     def upper(self) -> End:
-        return max([self.settled, *(group.upper for group in self.waiting)])
+        return max([self.settled, *(group.upper for group in self.waiting[-1:])])
 
-    def replace(self, old: Sequence[int], new: Sequence[Parts], goal: fmpq) -> None:
+    def replace(self, old: Sequence[int], new: Iterable[Any], goal: fmpq) -> None:
         for place in sorted(old, reverse=True):
             del self.waiting[place]
         for parts in filter(len, new):
             if (upper := fraction(parts.uppers.max())) <= goal:
                 self.settled = max(self.settled, upper)
             else:
-                self.waiting.append(Group(upper, parts))
+                insort(self.waiting, Group(upper, parts), key=lambda group: group.upper)
 
 
 class RegionSearch:
@@ -66,30 +72,36 @@ class RegionSearch:
         goal: Callable[[], fmpq],
         look: Callable[[Sequence[fmpq], fmpq], None],
         progress: Progress,
+        haste: int = 1,
     ) -> None:
         self._network, self._target, self._goal, self._look = network, target, goal, look
-        self._schedule = Schedule(network, target.terms, MAX_REGION_WORK, progress)
-        self._converted: dict[bool, FlatNetwork] = {}
-        self._lines: dict[bool, dict[object, Array]] = {False: {}, True: {}}
+        self._schedule = Schedule(network, target.terms, MAX_REGION_WORK // haste, progress)
+        self._prepared: dict[bool, tuple[Prepared, PreparedTarget]] = {}
         self.obstacle = ""
 
     def upper(self) -> End:
         """A bound on the error over the whole box. If it misses the goal, `obstacle` says why."""
-        boxes = Parts.whole(self._network, half_spaces=0)
-        boxes = halved(boxes, self._schedule.first_axes())
-        covers = [Cover(boxes), Cover(Parts.whole(self._network, half_spaces=1))]
+        boxes = Boxes.whole(self._network).halved(self._schedule.first_halvings())
+        covers = [Cover(boxes), Cover(Parts.whole(self._network))]
         try:
             with np.errstate(all="ignore"):
-                for cover, places in self._schedule.turns(covers, self._goal, self._lines):
-                    parts = Parts.joined([cover.waiting[i].parts for i in places])
-                    groups = self._schedule.grouped(self._step(parts), self._goal())
-                    cover.replace(places, groups, self._goal())
+                for cover, places in self._schedule.turns(covers, self._goal, self._prepared):
+                    taken = [cover.waiting[i].parts for i in places]
+                    found = self._step(type(taken[0]).joined(taken))
+                    goal = self._goal()
+                    cover.replace(places, self._schedule.grouped(found, goal), goal)
         except UndecidedError as error:
             self.obstacle = str(error)
         return min(cover.upper for cover in covers)
 
-    def _step(self, parts: Parts) -> list[Parts]:
+    def _step(self, parts: Boxes | Parts) -> Sequence[Boxes | Parts]:
         """Parts that fill these, with better bounds. Empty ones are left out."""
+        if isinstance(parts, Boxes):
+            with suppress(OutOfRangeError):
+                if halves := self._halved(parts):
+                    return halves
+            self._schedule.boxes_help = False
+            return [parts]
         found: list[Parts] = []
         try:
             found.extend(self._refined(parts))
@@ -97,33 +109,42 @@ class RegionSearch:
             found.append(self._harder(parts, "its numbers are too large for floating point"))
         return [some[~some.is_empty] if some.is_empty.any() else some for some in found]
 
-    def _refined(self, parts: Parts) -> Iterator[Parts]:
-        if parts.is_exact not in self._converted:
-            self._converted[parts.is_exact] = self._network.converted(parts.numbers)
-        follow = OnBoxes if parts.are_boxes else OnPolytopes
-        network = follow(self._converted[parts.is_exact], parts)
-        planes = TargetPlanes(self._target, parts, self._lines[parts.is_exact])
-        targets = list(map(planes.estimate, self._target.terms))
-        errors = bound_errors(parts, network, targets, self._level(parts))
+    def _halved(self, boxes: Boxes) -> list[Boxes] | None:
+        """None where floats can do no more for them."""
+        prepared, targets = self._started(boxes)
+        network = OnBoxes(prepared, boxes, self._schedule.bent, self._schedule.followed)
+        errors = bound_errors(boxes, network, targets, level := self._level(boxes))
+        if boxes.uppers.max() <= level:
+            return [boxes]
+        advice = BoxAdvice(boxes, network, targets, errors, level)
+        level = self._level_after(boxes, advice.points())
+        if not (is_open := (boxes.uppers > level).any(axis=1)).any():
+            return [boxes]
+        times = advice.halvings(is_open, level)
+        return None if times is None else [boxes[~is_open], boxes[is_open].halved(times)]
 
+    def _refined(self, parts: Parts) -> Iterator[Parts]:
+        prepared, targets = self._started(parts)
+        network = OnPolytopes(prepared, parts)
+        errors = bound_errors(parts, network, targets, self._level(parts))
         advice = Advice(parts, network, targets, errors)
-        for u, guess in advice.points():
-            self._look(list(map(fraction, u)), fraction(guess))
-        level = self._level(parts)  # Which those points may have raised.
+        level = self._level_after(parts, advice.points())
         is_open = (parts.uppers > level).any(axis=1) & ~parts.is_empty
         yield parts[~is_open]
-        if not is_open.any():
-            return
-        if isinstance(network, OnPolytopes):
+        if is_open.any():
             if not parts.is_exact:
                 yield trim(parts, errors, level)
             planes_of_cells = network.planes[:, is_open]
             cuts = (choice[is_open] for choice in advice.cuts(level))
             yield from self._cut(parts[is_open], planes_of_cells, *cuts)
-        elif (axes := advice.axes(is_open, self._schedule.halvings(is_open.sum()))) is not None:
-            yield halved(parts[is_open], axes)
-        else:
-            yield self._harder(parts[is_open], _TOO_CLOSE)
+
+    def _started(self, parts: Boxes | Parts) -> tuple[Prepared, list[Estimate]]:
+        """The network in the parts' arithmetic, and the target's planes on them."""
+        if parts.is_exact not in self._prepared:
+            network = Prepared(self._network, parts.numbers)
+            self._prepared[parts.is_exact] = network, PreparedTarget(self._target, parts.numbers)
+        network, target = self._prepared[parts.is_exact]
+        return network, list(map(TargetPlanes(target, parts).estimate, self._target.terms))
 
     def _cut(
         self, parts: Parts, above: Array, cells: Array, levels: Array, planes: Array
@@ -139,14 +160,17 @@ class RegionSearch:
         if uncut.any():
             yield self._harder(parts[uncut], _TOO_CLOSE)
 
-    def _level(self, parts: Parts) -> Array:
+    def _level(self, parts: Boxes | Parts) -> Array:
         return self._schedule.level(self._goal(), parts.is_exact)
 
+    def _level_after(self, parts: Boxes | Parts, points: Iterable[tuple[Array, Any]]) -> Array:
+        """Looking at a point may raise the goal."""
+        for u, guess in points:
+            self._look(list(map(fraction, u)), fraction(guess))
+        return self._level(parts)
+
     def _harder(self, parts: Parts, obstacle: str) -> Parts:
-        """The same parts, where their present arithmetic can do no more for them."""
-        if parts.are_boxes:
-            self._schedule.boxes_help = False
-            return parts
+        """The same parts, where floats can do no more for them."""
         if parts.is_exact or not self._network.is_rational:
             raise UndecidedError(obstacle)
         return parts.in_fractions()
@@ -159,23 +183,28 @@ class Errors(NamedTuple):
     owners: Array
     sides: Array  # The columns of `Parts.uppers`.
     is_lost: Array
+    weights: dict[int, Array]  # Of each layer's lines, in each plane.
+    requests: Array  # For each part and side, the place of its plane, if it has one.
 
 
 def bound_errors(
-    parts: Parts, network: NetworkPlanes, targets: Sequence[Estimate], level: Array
+    parts: Boxes | Parts, network: NetworkPlanes, targets: Sequence[Estimate], level: Array
 ) -> Errors:
     """Lowers those of `parts.uppers` that are above the level."""
     owners, sides = np.nonzero(parts.uppers > level)
     outputs, signs = sides % len(targets), np.where(sides < len(targets), 1, -1)
     last = len(network.layers) - 1
-    above = network.above(last, owners, network.layers[last].cells.start + outputs, signs)
+    cells = network.layers[last].cells.start + outputs
+    above, squares, weights = network.above(last, owners, cells, signs)
     plane, radius, is_lost = (np.array([t[i] for t in targets])[outputs, owners] for i in range(3))
     planes = above - signs[:, None] * plane
     planes[:, 0] += radius + parts.numbers.slack(norm(above) + norm(plane) + radius)
     known = parts.uppers[owners, sides]
-    found = np.minimum(known, parts.greatest(planes, owners))
+    found = np.minimum(known, network.greatest(planes, owners, squares))
     parts.uppers[owners, sides] = np.where(is_lost, known, found)
-    return Errors(planes, owners, sides, is_lost)
+    requests = np.zeros(parts.uppers.shape, int)
+    requests[owners, sides] = np.arange(len(owners))
+    return Errors(planes, owners, sides, is_lost, weights, requests)
 
 
 def trim(parts: Parts, errors: Errors, level: Array) -> Parts:
@@ -198,12 +227,3 @@ def _by_cell(parts: Parts, cells: Array, levels: Array, planes: Array) -> Iterat
     each, (below, above) = np.arange(len(parts)), parts.halves_by_cell(cells, levels)
     for half, sign, own in ((above, 1, planes[0]), (below, -1, planes[1])):
         yield half.within(half.half_space(each, cells, sign, own[each, cells]), cells, sign)
-
-
-def halved(boxes: Parts, axes: Array) -> Parts:
-    """Each box, halved along each of the axes in its row."""
-    for column in axes.T:
-        cells, each = np.resize(column, len(boxes)), np.arange(len(boxes))
-        middles = (boxes.lo[each, cells] + boxes.hi[each, cells]) / 2
-        boxes = Parts.joined(boxes.halves_by_cell(cells, middles))
-    return boxes

@@ -1,4 +1,4 @@
-"""Parts of the cube [-1, 1]^n, many at a time: how they are cut, and a plane's greatest value.
+"""Polytopes in the cube [-1, 1]^n, many at a time: how they are cut, and a plane's greatest value.
 
 A plane c is the function `c[0] + c[1] u1 + ... + c[n] un`, and its half-space is where that is at
 least 0. The first axis of an array counts parts, or else requests, whose parts are their `owners`.
@@ -39,13 +39,14 @@ class Parts:
     uppers: Array  # Of `network - target` for each output, and then of `target - network`.
     is_empty: Array  # Where that has come to light.
 
+    are_boxes = False
+
     @classmethod
-    def whole(cls, network: FlatNetwork, half_spaces: int) -> Parts:
+    def whole(cls, network: FlatNetwork) -> Parts:
         hi = np.where(np.arange(network.size) < network.axes, 1.0, np.inf)[None]
-        planes = np.zeros((1, half_spaces, network.axes + 1))
-        causes = np.full((1, half_spaces, 2), NO_CELL)
+        planes, causes = np.zeros((1, 1, network.axes + 1)), np.full((1, 1, 2), NO_CELL)
         uppers = np.full((1, 2 * len(network.layers[-1].bias)), np.inf)
-        return cls(-hi, hi, planes, causes, np.full(1, half_spaces), uppers, np.zeros(1, bool))
+        return cls(-hi, hi, planes, causes, np.ones(1, int), uppers, np.zeros(1, bool))
 
     @classmethod
     def joined(cls, groups: Sequence[Parts]) -> Parts:
@@ -62,10 +63,6 @@ class Parts:
     @property
     def is_exact(self) -> bool:
         return bool(self.lo.dtype == object)
-
-    @property
-    def are_boxes(self) -> bool:
-        return not self.half_spaces.shape[1]
 
     def in_fractions(self) -> Parts:
         names = "lo", "hi", "half_spaces", "uppers"
@@ -136,8 +133,6 @@ class Parts:
     def _with_rows(self, rows: int) -> Parts:
         """With room for so many half-spaces."""
         count, kept, columns = self.half_spaces.shape
-        if not rows:
-            return self
         planes = np.full((count, rows, columns), self.numbers.array(0))
         causes = np.full((count, rows, 2), NO_CELL)
         planes[:, :kept], causes[:, :kept] = self.half_spaces[:, :rows], self.causes[:, :rows]

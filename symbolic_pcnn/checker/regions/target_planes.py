@@ -5,16 +5,19 @@ Each operation is a weighted sum of its arguments, plus a remainder between two 
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import reduce
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from flint import arb, fmpq
 
+from symbolic_pcnn.checker.fields.activations import OF_TARGETS
 from symbolic_pcnn.checker.hints import cuts
-from symbolic_pcnn.checker.regions.arithmetic import Array, fraction, norm
+from symbolic_pcnn.checker.hints.halving import ByAxes
+from symbolic_pcnn.checker.regions.arithmetic import Arithmetic, Array, fraction, norm
+from symbolic_pcnn.checker.regions.boxes import Boxes
+from symbolic_pcnn.checker.regions.grids import Grid
 from symbolic_pcnn.checker.regions.lines import relu_chord
 from symbolic_pcnn.checker.regions.parts import Parts, as_planes
 from symbolic_pcnn.checker.target import Target
@@ -22,6 +25,8 @@ from symbolic_pcnn.formulas.enclosures.intervals import hull, is_finite, round_d
 from symbolic_pcnn.formulas.enclosures.patches import Patch, Sides
 from symbolic_pcnn.formulas.enclosures.taylor import taylor_range
 from symbolic_pcnn.formulas.terms.term import Term, apply, deep_parts, variable
+
+_MOST_SUMS = 100  # In one step. `Floats` pays for that many terms.
 
 Line = tuple[fmpq, fmpq, fmpq] | None  # A slope, and bounds on what is left. None if infinite.
 
@@ -32,20 +37,49 @@ class Estimate(NamedTuple):
     plane: Array
     radius: Array
     is_lost: Array
-    blame: cuts.Blame  # Which cut would help most. Nothing rests on it.
+    blame: Any  # Which cut would help most. Nothing rests on it.
+
+
+class PreparedTarget:
+    """A target in one arithmetic, and what a search works out once for all of its parts."""
+
+    def __init__(self, target: Target, numbers: Arithmetic) -> None:
+        self.t = np.array(as_planes(target.forms, target.box))
+        self.whole, self._numbers = Patch(target.sides, closed=True), numbers
+        self.zero = numbers.array(self.t[0] * 0)
+        self.deep_parts = dict.fromkeys(part for term in target.terms for part in deep_parts(term))
+        self.grids = {name: Grid(f, pieces=12) for name, f in OF_TARGETS.items()}
+        self.lines: dict[object, Array] = {}  # Arb's answers.
+        self._sums: dict[Term, tuple[Array, list[tuple[Array, Term]]]] = {}
+
+    def as_sum(self, term: Term) -> tuple[Array, list[tuple[Array, Term]]]:
+        """A plane, and weighted terms that are not sums. Each number is rounded once."""
+        if term not in self._sums:
+            plane, weighted, pending, room = self.t[0] * 0, [], [(fmpq(1), term)], _MOST_SUMS
+            while pending:
+                weight, part = pending.pop()
+                if part.op == "variable":
+                    plane += weight * self.t[part.value]
+                elif part.op == "number":
+                    plane[0] += weight * part.value
+                elif part is term or (is_sum(part) and room and part not in self.deep_parts):
+                    pending += [(weight * factor, arg) for factor, arg in _summands(part)]
+                    room -= 1
+                else:
+                    weighted.append((self._numbers.array([weight]), part))
+            self._sums[term] = self._numbers.array(plane), weighted
+        return self._sums[term]
 
 
 class TargetPlanes:
-    """`lines` remembers Arb's answers, for later parts."""
-
-    def __init__(self, target: Target, parts: Parts, lines: dict[object, Array]) -> None:
-        self._parts, self._numbers, self._lines = parts, parts.numbers, lines
-        self._t, self._whole = as_planes(target.forms, target.box), Patch(target.sides, closed=True)
+    def __init__(self, target: PreparedTarget, parts: Boxes | Parts) -> None:
+        self._target, self._parts, self._numbers = target, parts, parts.numbers
+        self._cuts: Any = ByAxes if parts.are_boxes else cuts
         self._zero = self._numbers.array(np.zeros(len(parts)))
         self._nowhere = np.zeros(len(parts), bool)
         self._estimates: dict[Term, Estimate] = {}
         self._spans: dict[Term, cuts.Span] = {}
-        for part in (part for term in target.terms for part in deep_parts(term)):
+        for part in target.deep_parts:
             self.estimate(part)
 
     def estimate(self, term: Term) -> Estimate:
@@ -64,15 +98,11 @@ class TargetPlanes:
 
     def _follow(self, term: Term) -> Estimate:
         op, args = term.op, term.args
-        if op == "variable":
-            plane = self._zero[:, None] + self._numbers.array(self._t[term.value])
-            return Estimate(plane, self._numbers.slack(norm(plane)), self._nowhere, None)
-        if op == "number":
-            return self._sum([], *self._numbers.array([term.value, term.value]))
+        if op in ("variable", "number") or (is_sum(term) and not term.is_constant):
+            plane, weighted = self._target.as_sum(term)
+            return self._sum([(weight, self.estimate(a)) for weight, a in weighted], plane=plane)
         if term.is_constant or (op == "power" and not args[1].is_constant):
             return self._sum([], is_lost=~self._nowhere)
-        if op == "add":
-            return self._sum([(1, self.estimate(arg)) for arg in args])
         if op == "mul":
             return self._product(*args)
         if op == "pow" and term.value == 2:
@@ -81,32 +111,33 @@ class TargetPlanes:
             return self._maximum(args[0], -args[0] if op == "abs" else args[1])
         if op == "where":
             return self._choice(*args)
+        if op in self._target.grids and not self._parts.is_exact:
+            return self._on_grid(self._target.grids[op], args[0])
         return self._bent(apply(op, variable(0), *args[1:], value=term.value), args[0])
 
     def _product(self, a: Term, b: Term) -> Estimate:
         """For any numbers p and q, `a b = q a + p b - p q + (a - p)(b - q)`."""
-        for factor, other in ((a, b), (b, a)):
-            if factor.op == "number":
-                return self._sum([(self._numbers.array([factor.value]), self.estimate(other))])
         spans = self._span(a), self._span(b)
         p, q = ((span.lo + span.hi) / 2 for span in spans)
         r, s = (np.maximum(x.hi - c, c - x.lo) for x, c in zip(spans, (p, q), strict=True))
         terms = [(q, self.estimate(a)), (p, self.estimate(b))]
-        return self._sum(terms, -p * q - r * s, -p * q + r * s, cuts.halving(spans))
+        return self._sum(terms, -p * q - r * s, -p * q + r * s, self._cuts.halving(spans))
 
     def _square(self, a: Term) -> Estimate:
         """For any number p, `a^2 = 2 p a - p^2 + (a - p)^2`."""
         span = self._span(a)
         p = (span.lo + span.hi) / 2
         r = np.maximum(span.hi - p, p - span.lo)
-        return self._sum([(2 * p, self.estimate(a))], -p * p, r * r - p * p, cuts.halving([span]))
+        return self._sum(
+            [(2 * p, self.estimate(a))], -p * p, r * r - p * p, self._cuts.halving([span])
+        )
 
     def _maximum(self, a: Term, b: Term) -> Estimate:
         """`max(a, b) = b + relu(a - b)`."""
         span = self._span(a - b)
         slope, gap = relu_chord(span.lo, span.hi, self._numbers)
         terms = [(slope, self.estimate(a)), (1 - slope, self.estimate(b))]
-        return self._sum(terms, 0, gap, cuts.at_zero(span))
+        return self._sum(terms, 0, gap, self._cuts.at_zero(span))
 
     def _choice(self, test: Term, *branches: Term) -> Estimate:
         """A part is lost unless every sign that the test may have leads to one branch."""
@@ -121,26 +152,31 @@ class TargetPlanes:
                 terms.append((self._numbers.array(1 * is_taken), self._not_lost(found)))
                 is_found = is_found | is_taken & ~found.is_lost
         chosen = self._sum(terms, is_lost=~is_found)
-        return chosen._replace(blame=cuts.at_jump(chosen.blame, span, ~is_found))
+        return chosen._replace(blame=self._cuts.at_jump(chosen.blame, span, ~is_found))
+
+    def _on_grid(self, grid: Grid, argument: Term) -> Estimate:
+        span = self._span(argument)
+        slope, hi, lo, *_ = grid.curves(span.lo, span.hi)
+        return self._sum([(slope, self.estimate(argument))], lo, hi, self._cuts.halving([span]))
 
     def _bent(self, function: Term, argument: Term) -> Estimate:
         slope, lo, hi, is_lost = self._by_arb(_chord, function, [argument], ~self._nowhere)
-        cut = cuts.halving([self._span(argument)])
+        cut = self._cuts.halving([self._span(argument)])
         return self._sum([(slope, self.estimate(argument))], lo, hi, cut, is_lost)
 
     def _enclosed(self, term: Term, found: Estimate) -> Estimate:
         """On the lost parts, plain intervals: for constants, for jumps and for 0/0."""
-        variables = [] if term.is_constant else [variable(i) for i in range(len(self._t))]
+        variables = [] if term.is_constant else [variable(i) for i in range(len(self._target.t))]
         _, lo, hi, is_lost = self._by_arb(_level, term, variables, found.is_lost)
         kept = self._numbers.array(1 * ~found.is_lost), self._not_lost(found)
         spans = list(map(self._span, variables))
-        cut = cuts.when_lost(found.blame, spans, found.is_lost)
+        cut = self._cuts.when_lost(found.blame, spans, found.is_lost)
         level = self._sum([kept], lo, hi, cut, is_lost)
         if term.op != "where":
             return level
         test, *branches = term.args
         moving = [] if all(b.is_constant for b in branches) else spans
-        blame = cuts.beside_jump(level.blame, self._span(test), moving, found.is_lost)
+        blame = self._cuts.beside_jump(level.blame, self._span(test), moving, found.is_lost)
         return level._replace(blame=blame)
 
     def _sum(
@@ -150,17 +186,20 @@ class TargetPlanes:
         hi: Array = 0,
         cut: Array = None,
         is_lost: Array = False,
+        plane: Array = None,
     ) -> Estimate:
-        """The weighted terms, plus a remainder between lo and hi that the cut would lessen."""
-        lo, hi = self._zero + lo, self._zero + hi
-        plane = np.outer((lo + hi) / 2, [1] + [0] * (len(self._t[0]) - 1))
-        radius, size, is_lost = (hi - lo) / 2, abs(lo) + abs(hi), self._nowhere | is_lost
+        """A plane, the weighted terms, and a remainder from lo to hi that the cut would lessen."""
+        plane = self._target.zero if plane is None else plane
+        size, is_lost = abs(lo) + abs(hi) + norm(plane), self._nowhere | is_lost
+        radius = gap = (self._zero + (hi - lo)) / 2
+        plane = self._zero[:, None] + plane
+        plane[:, 0] += lo + gap
         for weight, term in terms:
-            plane = plane + (self._zero + weight)[:, None] * term.plane
+            plane += weight[:, None] * term.plane
             radius = radius + abs(weight) * term.radius
             size = size + abs(weight) * (norm(term.plane) + term.radius)
-            is_lost = is_lost | term.is_lost
-        blame = cuts.blamed([(weight, term.blame) for weight, term in terms], (hi - lo) / 2, cut)
+            is_lost |= term.is_lost
+        blame = self._cuts.blamed([(weight, term.blame) for weight, term in terms], gap, cut)
         return Estimate(plane, radius + self._numbers.slack(size), is_lost, blame)
 
     def _not_lost(self, estimate: Estimate) -> Estimate:
@@ -176,24 +215,34 @@ class TargetPlanes:
     ) -> tuple[Array, Array, Array, Array]:
         """Slopes and both bounds on the wanted parts, 0 on the others, and where there is none."""
         spans = (self._numbers.widened(*self._span(argument)[:2]) for argument in arguments)
-        ends = [list(zip(lo.tolist(), hi.tolist(), strict=True)) for lo, hi in spans]
-        lines, is_lost = self._zero + np.zeros((3, 1), int), self._nowhere.copy()
-        owners = defaultdict(list)
-        for part in np.flatnonzero(is_wanted).tolist():
-            owners[tuple(pairs[part] for pairs in ends)].append(part)
-        for sides, parts in owners.items():
-            if (key := (find, term, *arguments, sides)) not in self._lines:
+        ends = [
+            zip(lo[is_wanted].tolist(), hi[is_wanted].tolist(), strict=True) for lo, hi in spans
+        ]
+        places, known = dict[Any, int](), self._target.lines
+        asked = zip(*ends, strict=True) if ends else [()]
+        back = [places.setdefault(sides, len(places)) for sides in asked]
+        for sides in places:
+            if (key := (find, term, *arguments, sides)) not in known:
                 line = find(term, list(map(self._narrowed, arguments, sides)))
-                self._lines[key] = line and self._numbers.array(line)[:, None]
-            is_lost[parts] = self._lines[key] is None
-            lines[:, parts] = 0 if self._lines[key] is None else self._lines[key]
-        return lines[0], lines[1], lines[2], is_lost
+                known[key] = self._numbers.array([*(line or (0, 0, 0)), int(line is None)])
+        found = self._zero + np.zeros((4, 1), int)
+        found[:, is_wanted] = np.array([known[(find, term, *arguments, s)] for s in places])[back].T
+        return found[0], found[1], found[2], found[3] != 0
 
     def _narrowed(self, term: Term, ends: tuple[Array, Array]) -> tuple[fmpq, fmpq]:
         """Within the term's range on the whole box, which knows that no square is negative."""
-        least, most = self._whole.range(term)
+        least, most = self._target.whole.range(term)
         lo, hi = (min(max(fraction(end), round_down(least)), round_up(most)) for end in ends)
         return lo, hi
+
+
+def is_sum(term: Term) -> bool:
+    return term.op == "add" or (term.op == "mul" and any(a.op == "number" for a in term.args))
+
+
+def _summands(term: Term) -> list[tuple[fmpq, Term]]:
+    a, b = sorted(term.args, key=lambda arg: arg.op != "number")
+    return [(fmpq(1), a), (fmpq(1), b)] if term.op == "add" else [(a.value, b)]
 
 
 def _level(term: Term, sides: Sides) -> Line:

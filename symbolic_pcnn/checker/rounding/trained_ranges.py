@@ -8,8 +8,9 @@ from flint import fmpq_poly
 from symbolic_pcnn.checker.fields.unrolling import unrolled
 from symbolic_pcnn.checker.network import RationalNetwork
 from symbolic_pcnn.checker.regions.arithmetic import OutOfRangeError, fraction
-from symbolic_pcnn.checker.regions.network_planes import OnPolytopes
+from symbolic_pcnn.checker.regions.network_planes import Prepared
 from symbolic_pcnn.checker.regions.parts import Parts
+from symbolic_pcnn.checker.regions.polytope_planes import OnPolytopes
 from symbolic_pcnn.formulas.enclosures.patches import Sides
 
 
@@ -17,14 +18,14 @@ def cell_bounds(network: RationalNetwork, box: Sides) -> list[tuple[fmpq_poly, f
     """The least and the greatest values before each ReLU. Empty if floats cannot hold them."""
     d, depth = network.width, len(network.layers)
     flat = unrolled(network, box, [(2 * j + 1, i) for j in range(depth) for i in range(d)])
-    cube, cells = Parts.whole(flat, half_spaces=1), np.arange(flat.size)[-d * depth :]
+    cube, cells = Parts.whole(flat), np.arange(flat.size)[-d * depth :]
     owners = np.zeros_like(cells)
     try:
         with np.errstate(all="ignore"):
-            planes = OnPolytopes(flat.converted(cube.numbers), cube)
+            planes = OnPolytopes(Prepared(flat, cube.numbers), cube)
             hi, negated = (
                 cube.greatest(
-                    planes.above(len(flat.layers) - 1, owners, cells, owners + sign), owners
+                    planes.above(len(flat.layers) - 1, owners, cells, owners + sign).planes, owners
                 )
                 for sign in (1, -1)
             )

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
+from contextlib import suppress
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
 from typing import Any
@@ -17,7 +18,7 @@ from symbolic_pcnn.checker.bounds import ErrorBounds
 from symbolic_pcnn.checker.max_min import starts_string
 from symbolic_pcnn.checker.network import MAX_PAPER_WIDTH
 from symbolic_pcnn.checker.one_form import MAX_FORM_ENTRIES, Graph, live_cells
-from symbolic_pcnn.checker.spec import RidgeSpec
+from symbolic_pcnn.checker.spec import RidgeSpec, with_bound
 from symbolic_pcnn.errors import InputError, UndecidedError
 from symbolic_pcnn.formulas.enclosures.distance import DistanceSearch
 from symbolic_pcnn.formulas.enclosures.search import Progress, no_progress
@@ -40,6 +41,7 @@ from symbolic_pcnn.networks.network import PeriodicCNN
 
 MAX_ATTEMPTS = 40
 FINEST_TOLERANCE = fmpq(1, 10**20)
+_HASTE = 400
 
 
 @dataclass(frozen=True, repr=False)
@@ -138,13 +140,17 @@ def _enclose(spec: Any, share: fmpq, progress: Progress) -> tuple[ErrorBounds, f
             return bounds, bounds.bound_by_regions(AIM * share)
         except UndecidedError as obstacle:
             raise unsettled("error", bounds.lower, bounds.upper, share, obstacle) from None
+    # A built network reads few of its cells. A tiny trained one is settled sooner than sampled.
+    if all(spec.network.readout) and spec.network.width <= 4 and not bounds.is_deep:
+        with suppress(UndecidedError):
+            return bounds, bounds.bound_by_regions(AIM * share, _HASTE)
     bounds.target.require_defined()
     rounds, size = (3, 600) if bounds.is_deep else (1, 12)  # Regions find the worst point anyway.
     for x in islice(witness.sampled_points(bounds.target, spec.network, size), rounds):
         bounds.look_at(x)
     for _ in range(MAX_ATTEMPTS):
         bound = short_decimal(bounds.at_point * (1 + AIM * share), share, up=True)
-        worst, bounds = bounds.point, ErrorBounds(replace(spec, bound=bound), progress)
+        worst, bounds = bounds.point, ErrorBounds(with_bound(spec, bound), progress)
         bounds.look_at(worst)
         try:
             return bounds, proved_bound(bounds, AIM * share)

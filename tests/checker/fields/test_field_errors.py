@@ -21,8 +21,8 @@ from symbolic_pcnn import (
 from symbolic_pcnn.checker.bounds import ErrorBounds
 from symbolic_pcnn.checker.fields import activations as kinds
 from symbolic_pcnn.checker.fields import graph as steps
-from symbolic_pcnn.checker.hints import branching, schedule
-from symbolic_pcnn.checker.regions import largest_error
+from symbolic_pcnn.checker.hints import branching, halving, schedule
+from symbolic_pcnn.checker.regions import grids, largest_error
 from symbolic_pcnn.checker.regions.arithmetic import OutOfRangeError
 from symbolic_pcnn.errors import CertificateError, InputError, LimitError, UndecidedError
 
@@ -60,10 +60,12 @@ def stencil(weights, offsets=THREE):
 NETWORK = random_field(0, kinds.Relu(), kinds.Tanh())
 
 
-@pytest.mark.parametrize("boxes", [True, False], ids=["boxes", "polytopes"])
+@pytest.mark.parametrize("setting", ["_MANY_AXES", "_MANY_AXES _HARD", "_FEW_AXES"])
 @pytest.mark.parametrize("seed", range(len(ACTIVATIONS)))
-def test_each_cover_bounds_the_error_on_every_grid(seed, boxes, monkeypatch):
-    monkeypatch.setattr(schedule, "_MANY_AXES" if boxes else "_FEW_AXES", 0)
+def test_each_cover_bounds_the_error_on_every_grid(seed, setting, monkeypatch):
+    """Boxes, boxes with the closest bounds from the start, and polytopes."""
+    for name in setting.split():
+        monkeypatch.setattr(schedule, name, 0)
     network = random_field(seed, ACTIVATIONS[seed], ACTIVATIONS[(3 * seed + 1) % 10])
     claim, seen = Certificate("u[1] - u[0]*u[-1]", (-1, 2), 0, network).spec, 0
     for cells in (1, 2, 3):
@@ -188,8 +190,11 @@ def test_a_forged_certificate_is_refuted(old, new):
 def test_wrong_hints_prove_nothing_false(boxes, monkeypatch):
     wild, error = np.random.default_rng(0), measure(NETWORK, "u[0]*u[1]")
 
-    def axes(_, is_open, count):
-        return wild.integers(0, 3, (is_open.sum(), count))
+    def halvings(_, is_open, level):
+        return wild.integers(-1, 2, (is_open.sum(), 3))
+
+    def fitted(z, step, values):
+        return wild.normal(size=(2, len(step)))
 
     def cuts(advice, _):
         count, cells = advice._parts.lo.shape
@@ -199,8 +204,11 @@ def test_wrong_hints_prove_nothing_false(boxes, monkeypatch):
             wild.normal(size=(count, 4)),
         )
 
-    for name, hint in (("axes", axes), ("cuts", cuts), ("points", lambda _: ())):
-        monkeypatch.setattr(branching.Advice, name, hint)
+    monkeypatch.setattr(grids, "fitted", fitted)
+    monkeypatch.setattr(halving.BoxAdvice, "halvings", halvings)
+    monkeypatch.setattr(branching.Advice, "cuts", cuts)
+    for advice in (branching.Advice, halving.BoxAdvice):
+        monkeypatch.setattr(advice, "points", lambda _: ())
     monkeypatch.setattr(schedule, "_MANY_AXES" if boxes else "_FEW_AXES", 0)
     monkeypatch.setattr(largest_error, "MAX_REGION_WORK", 400_000)
     result = check(error.certificate.with_bound(error.sup.lower * 999 / 1000))

@@ -1,4 +1,4 @@
-"""The planes around network and target, against exact values, and each term of their bounds."""
+"""Planes around network and target on polytopes: exact values, and each term of their bounds."""
 
 import random
 from itertools import combinations, product
@@ -6,7 +6,7 @@ from itertools import combinations, product
 import numpy as np
 import pytest
 from flint import fmpq, fmpq_mat
-from random_networks import random_network
+from random_networks import layered, random_network
 
 from symbolic_pcnn import Certificate, PeriodicCNN, Ridge
 from symbolic_pcnn.base.exact import to_fmpq as q
@@ -15,11 +15,12 @@ from symbolic_pcnn.checker.bounds import ErrorBounds
 from symbolic_pcnn.checker.fields.activations import Relu
 from symbolic_pcnn.checker.regions import largest_error
 from symbolic_pcnn.checker.regions.arithmetic import Floats, Fractions, OutOfRangeError
-from symbolic_pcnn.checker.regions.layers import FlatLayer, FlatNetwork
+from symbolic_pcnn.checker.regions.layers import FlatNetwork
 from symbolic_pcnn.checker.regions.lines import relu_chord
-from symbolic_pcnn.checker.regions.network_planes import OnBoxes, OnPolytopes
+from symbolic_pcnn.checker.regions.network_planes import Prepared
 from symbolic_pcnn.checker.regions.parts import MAX_HALF_SPACES, Parts
-from symbolic_pcnn.checker.regions.target_planes import Estimate, TargetPlanes
+from symbolic_pcnn.checker.regions.polytope_planes import OnPolytopes
+from symbolic_pcnn.checker.regions.target_planes import Estimate, PreparedTarget, TargetPlanes
 from symbolic_pcnn.formulas.enclosures.intervals import is_finite
 from symbolic_pcnn.formulas.enclosures.patches import Patch
 from symbolic_pcnn.formulas.enclosures.search import no_progress
@@ -54,20 +55,10 @@ def coarse(monkeypatch):
     return Coarse()
 
 
-def layered(axes, *layers):
-    """Each layer is its weights, its bias, and perhaps an activation and a doubt."""
-    built, start = [], axes
-    for j, (weights, bias, *rest) in enumerate(layers):
-        activation, doubt = (*rest, *(None, 0)[len(rest) :])
-        cells = slice(start, start := start + len(bias))
-        built.append(FlatLayer(cells, {j: exactly(weights)}, exactly(bias), activation, q(doubt)))
-    return FlatNetwork(axes, built)
-
-
 def part(half_spaces, numbers, network=None):
-    """The cube within these half-spaces, or as a box if there are none."""
+    """The cube within these half-spaces."""
     n = network.axes if network else len(half_spaces[0]) - 1
-    parts = Parts.whole(network or layered(n, ([[0]] * n, [0])), min(1, len(half_spaces)))
+    parts = Parts.whole(network or layered(n, ([[0]] * n, [0])))
     parts = parts.in_fractions() if isinstance(numbers, Fractions) else parts
     for plane in half_spaces:
         parts = parts.within(numbers.array([plane]))
@@ -103,7 +94,11 @@ def inside(source, half_spaces):
 
 
 def follow(network, parts):
-    return (OnBoxes if parts.are_boxes else OnPolytopes)(network.converted(parts.numbers), parts)
+    return OnPolytopes(Prepared(network, parts.numbers), parts)
+
+
+def planes_of(target, parts):
+    return TargetPlanes(PreparedTarget(target, parts.numbers), parts)
 
 
 def target_of(profile, directions, box=None):
@@ -139,7 +134,7 @@ def test_cells_and_output_stay_below_their_bounds(seed, numbers):
     network, half_spaces = random_network(source, 3, 4), random_half_spaces(source, 3, seed % 4)
     layers, parts = flat(network, box), part(half_spaces, numbers, flat(network, box))
     last, output = len(layers.layers) - 1, np.array([layers.size - 1] * 2)
-    planes = follow(layers, parts).above(last, np.array([0, 0]), output, np.array([1, -1]))
+    planes = follow(layers, parts).above(last, np.array([0, 0]), output, np.array([1, -1])).planes
     above, below = exactly(planes)
     for u in inside(source, half_spaces or [[0] * 4]):
         x = [(lo + hi + a * (hi - lo)) / 2 for a, (lo, hi) in zip(u[1:], box, strict=True)]
@@ -177,6 +172,7 @@ def test_the_halves_of_a_part_fill_it(bounds, needed):
         "(t1 - 1/3)^2",
         "(t1 + 1/3) (t2 - 1/7) (t1 - t2)",
         "sin(3 t1) + pi",
+        "2 (cos(40 t1) - (atan(t2) - 3 erf(t1 t2)))/7",
         "exp(-50 t1^2) t2",
         "sqrt(|t1 - t2|)",
         "max(t1, t2, 1/3) - |t1 t2|",
@@ -191,7 +187,7 @@ def test_a_target_stays_within_its_radius(profile, numbers):
     source, target = random.Random(profile), target_of(profile, "1,1,0; 0,1,-1")
     cases = [[[0] * 4] * 3, *(random_half_spaces(source, 3, 3) for _ in range(4))]
     parts = Parts.joined([part(case, numbers) for case in cases])
-    found = TargetPlanes(target, parts, {}).estimate(target.term)
+    found = planes_of(target, parts).estimate(target.term)
     assert not found.is_lost.any()
     for half_spaces, plane, radius in zip(cases, *map(exactly, found[:2]), strict=True):
         for u in inside(source, half_spaces):
@@ -202,7 +198,7 @@ def test_a_target_stays_within_its_radius(profile, numbers):
 @both
 def test_a_jump_at_the_very_end_of_a_range_is_covered(numbers):
     target = target_of("Piecewise((0, t < 1), (5, True))", [1, 0], LINE)
-    found = TargetPlanes(target, part([[0, 0]], numbers), {}).estimate(target.term)
+    found = planes_of(target, part([[0, 0]], numbers)).estimate(target.term)
     assert abs(5 - found.plane.sum()) <= found.radius[0]
 
 
@@ -213,7 +209,7 @@ def test_a_jump_at_the_very_end_of_a_range_is_covered(numbers):
 )
 def test_a_target_without_a_bound_is_lost(profile, numbers):
     target = target_of(profile.replace("?", POLE), [1, 0], LINE)
-    assert TargetPlanes(target, part([[0, 0]], numbers), {}).estimate(target.term).is_lost[0]
+    assert planes_of(target, part([[0, 0]], numbers)).estimate(target.term).is_lost[0]
 
 
 @pytest.mark.parametrize("bounds", [(-1, 2), (-2, 1), (-1, 9000), (-9000, 1), ("-1/7", "1/3")])
@@ -245,20 +241,7 @@ def test_the_slack_of_a_layer(coarse, leak, steepest):
     (slope, above), (lower, below) = local.lines[0][..., 0, 0]
     gap = (slope - leak) * (3 + 3 * E)
     margin = (3 * steepest + gap) * E
-    assert (above, lower, below) == (gap - slope + margin, leak, -leak - margin)
-
-
-def test_the_slack_of_planes_carried_forwards(coarse):
-    # The cell u + 3 is never cut off. Its state has terms of size 4, and the radius of u is E.
-    network = layered(1, ([[1]], [3], Relu(q(-2))), ([[1]], [0]))
-    local = follow(network, part([], coarse, network))
-    radius = E + 4 * E
-    assert local._states[1][1][0, 0] == radius + 2 * (4 + radius) * E
-    # Intervals cannot see that two such cells cancel.
-    network = layered(1, ([[1, 1]], [3, 3], Relu()), ([[1], [-1]], [0], Relu()), ([[1]], [0]))
-    local = follow(network, parts := part([], coarse, network))
-    reach = 2 * (radius + (4 + radius) * E) + local.slacks[1][0, 0]
-    assert parts.hi[0, 3] == -parts.lo[0, 3] == reach * (1 + E)
+    assert (above, lower, below) == (gap + margin, leak, -margin)
 
 
 def test_a_doubt_about_the_weights_counts_for_each_input_and_the_bias():
@@ -284,11 +267,24 @@ def test_the_slack_of_an_error_and_of_the_cut_by_it(coarse):
 
 def test_the_slack_of_a_target(coarse):
     target = target_of("3t + 5", [1, 0], LINE)
-    planes = TargetPlanes(target, part([[0, 0]], coarse), {})
+    planes = planes_of(target, part([[0, 0]], coarse))
     assert planes.estimate(variable(0)).radius[0] == E
     assert planes._span(variable(0)).hi[0] == 1 + E + E + (2 * (1 + E) + E) * E
-    radii = 3 * E + 3 * (1 + E) * E + (5 + 5) * E
-    assert planes.estimate(target.term).radius[0] == radii + (3 + 5 + radii) * E
+    assert planes.estimate(target.term).radius[0] == (3 + 5) * E
+    inner = Estimate(exactly([[1, -2]]), exactly([3]), np.array([False]), None)
+    found = planes._sum([(exactly([-2]), inner)], q(-1), q(5))
+    assert [*found.plane[0]] == [2 - 2, 4]
+    assert found.radius[0] == 3 + 2 * 3 + (1 + 5 + 2 * (1 + 2 + 3)) * E
+
+
+def test_a_long_sum_is_taken_a_hundred_terms_at_a_time():
+    """Its parts are shared, so written out it has 2^40 terms."""
+    term, target = variable(0) ** 2, target_of("t", [1, 0], LINE)
+    for _ in range(20):
+        term = (term := term + term) * q("1/4") + term * q("1/4")
+    assert len(PreparedTarget(target, Floats(1)).as_sum(term)[1]) <= 101
+    found = planes_of(target, part([[0, 0]], Floats(1))).estimate(term)
+    assert np.allclose([*found.plane[0], *found.radius], [0.5, 0, 0.5])
 
 
 def test_the_slack_counts_a_negative_input(coarse):
@@ -315,7 +311,7 @@ def test_a_lost_part_has_no_bound(monkeypatch):
 @both
 def test_a_condition_without_a_bound_may_go_either_way(numbers):
     target = target_of(f"Piecewise((5, {POLE} > 7), (0, True))", [1, 0], LINE)
-    found = TargetPlanes(target, part([[0, 0]], numbers), {}).estimate(target.term)
+    found = planes_of(target, part([[0, 0]], numbers)).estimate(target.term)
     assert found.plane[0, 0] + found.radius[0] >= 5
 
 
@@ -325,7 +321,7 @@ def test_floats_pay_for_a_sum_over_all_half_spaces():
 
 
 def test_floats_pay_for_a_long_sum_and_for_underflow():
-    numbers = Parts.whole(layered(1, ([[0] * 4000], [0] * 4000)), 0).numbers
+    numbers = Parts.whole(layered(1, ([[0] * 4000], [0] * 4000))).numbers
     terms = numbers.array([1, *[2.0**-53] * 4000])
     assert numbers.slack(terms.sum()) >= 4000 * 2.0**-53 > np.cumsum(terms)[-1] - 1
     tiny = numbers.array([q(2) ** -1100]) * 2.0**199

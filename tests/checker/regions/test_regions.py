@@ -15,7 +15,7 @@ from symbolic_pcnn import Certificate, PeriodicCNN, Ridge, check
 from symbolic_pcnn.base.exact import to_fmpq as q
 from symbolic_pcnn.base.precision import precision
 from symbolic_pcnn.checker.bounds import ErrorBounds
-from symbolic_pcnn.checker.hints import branching, simplex
+from symbolic_pcnn.checker.hints import branching, halving, simplex
 from symbolic_pcnn.checker.regions import largest_error
 from symbolic_pcnn.checker.regions.largest_error import RegionSearch
 from symbolic_pcnn.errors import UndecidedError
@@ -136,7 +136,7 @@ def test_wrong_hints_prove_nothing_false(seed, monkeypatch):
         return cells, wild.normal(size=count) * (seed % 3), wild.normal(size=(count, 4))
 
     monkeypatch.setattr(branching.Advice, "cuts", cuts)
-    monkeypatch.setattr(branching.Advice, "axes", lambda *_: None)
+    monkeypatch.setattr(halving.BoxAdvice, "halvings", lambda *_: None)
     if seed > 1:
         monkeypatch.setattr(simplex, "solve", weights)
     monkeypatch.setattr(largest_error, "MAX_REGION_WORK", 100_000)
