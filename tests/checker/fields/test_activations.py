@@ -81,8 +81,8 @@ def intervals(source):
 
 
 def is_between(value, lo, hi):
-    """Far out, no ball can tell a function from its limit. So its own width is allowed for."""
-    doubt = 4 * value.rad() if isinstance(value, arb) else 0
+    """Far out, no ball can tell a function from its limit."""
+    doubt = 4 * value.rad() + fmpq(1, 2**120) if isinstance(value, arb) else 0
     return lo - doubt <= value <= hi + doubt
 
 

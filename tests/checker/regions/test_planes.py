@@ -12,7 +12,7 @@ from symbolic_pcnn import Certificate, PeriodicCNN, Ridge
 from symbolic_pcnn.base.exact import to_fmpq as q
 from symbolic_pcnn.base.precision import precision
 from symbolic_pcnn.checker.bounds import ErrorBounds
-from symbolic_pcnn.checker.fields.activations import Relu
+from symbolic_pcnn.checker.fields.activations import Relu, Tanh
 from symbolic_pcnn.checker.regions import largest_error
 from symbolic_pcnn.checker.regions.arithmetic import Floats, Fractions, OutOfRangeError
 from symbolic_pcnn.checker.regions.layers import FlatNetwork
@@ -242,6 +242,13 @@ def test_the_slack_of_a_layer(coarse, leak, steepest):
     gap = (slope - leak) * (3 + 3 * E)
     margin = (3 * steepest + gap) * E
     assert (above, lower, below) == (gap + margin, leak, -margin)
+
+
+def test_the_margin_counts_both_offsets(monkeypatch):
+    monkeypatch.setattr(Floats, "slack", lambda _, size: size / 1024)
+    network = layered(1, ([[99]], [0], Tanh()), ([[1]], [0]))
+    local, margin = follow(network, part([[0, 0]], Floats(1), network)), (99 + 1 + 1) / 1024
+    assert local.lines[0].ravel().tolist() == [0, 1 + margin, 0, -1 - margin]
 
 
 def test_a_doubt_about_the_weights_counts_for_each_input_and_the_bias():
