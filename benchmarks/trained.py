@@ -2,14 +2,13 @@
 
 We enclose the largest error against the target to 1%. The others only bound the largest first
 output to 1%, in floating point. They are handed the unrolled network and bounds on all its cells,
-outside their time. Each run has a process of its own and the same limit on CPU time, and one that
-takes under a second counts with the best of three in that process.
+outside their time. Each run has a process of its own and the same limit, and a quick one
+is repeated there for a second, and counts with its least CPU time.
 """
 
 import argparse
 import multiprocessing
 import os
-import resource
 import time
 
 import numpy as np
@@ -148,9 +147,8 @@ def timed(solver, arguments, limit):
     """The CPU time and the answer, or the limit and None."""
 
     def run(pipe):
-        resource.setrlimit(resource.RLIMIT_CPU, (limit, limit))
         times = []
-        while len(times) < 3 and sum(times[:1]) < 1:
+        while sum(times) < 1:
             start, answer = time.process_time(), solver(*arguments)
             times.append(time.process_time() - start)
         pipe.send((min(times), answer))
@@ -159,6 +157,8 @@ def timed(solver, arguments, limit):
     receiver, sender = context.Pipe(duplex=False)
     process = context.Process(target=run, args=(sender,))
     process.start()
+    process.join(limit)  # A limit on CPU time would make Linux count that in ticks of 4 ms.
+    process.kill()
     process.join()
     if process.exitcode not in (0, -9):
         raise SystemExit(f"{solver.__name__} failed with status {process.exitcode}")
@@ -167,7 +167,7 @@ def timed(solver, arguments, limit):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--limit", type=int, default=15, help="CPU seconds for each run")
+    parser.add_argument("--limit", type=int, default=15, help="seconds for each run")
     limit = parser.parse_args().limit
     for cases in (periodic_cases(), field_cases()):
         header("Target and network", "Inputs", "ReLUs", "Error", "Ours", "HiGHS", "Marabou")

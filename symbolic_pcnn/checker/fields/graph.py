@@ -62,7 +62,7 @@ class Dense(NamedTuple):
         return (len(self.bias),)
 
     def row(self, cell: int, shapes: Sequence[Shape]) -> Row:
-        cells = np.flatnonzero(self.weights[cell])
+        [cells] = self.weights[cell].nonzero()
         return _row(self.bias[cell], self.weights[cell, cells], self.source, cells)
 
 

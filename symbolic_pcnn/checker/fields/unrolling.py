@@ -28,6 +28,9 @@ from symbolic_pcnn.formulas.enclosures.patches import Sides
 
 MAX_WEIGHTS = 1_000_000
 
+_ZERO, _UNIT = fmpq(0), fmpq(1)
+_UNKNOWN: Row = _ZERO, ()
+
 ONE = -1
 # A weight for ONE, for some axes and for some activated cells. It is a ball only if irrational.
 Affine = dict[int, Any]
@@ -38,16 +41,16 @@ Rows = list[dict[int, Row]]
 def as_graph(network: RationalNetwork) -> FieldGraph:
     """The paper's network, as one with a head."""
     network.require_valid()
-    d, steps = network.width, list[Step]()
+    d, steps, relu = network.width, list[Step](), Relu()
     if d > MAX_PAPER_WIDTH:
         raise UndecidedError(f"regions are limited to width {MAX_PAPER_WIDTH}")
     _weights().spend(d * d * len(network.layers))
     for layer in network.layers:
-        matrix = np.full((d, d), fmpq(0))
+        matrix, bias = np.full((d, d), _ZERO, object), [-layer.bias(i) for i in range(d)]
         for cell, weight, source in layer.links(range(d), d):
             matrix[cell, source] += weight
-        steps.append(Dense(len(steps), matrix, np.array([-layer.bias(i) for i in range(d)])))
-        steps.append(Pointwise(len(steps), Relu()))
+        steps.append(Dense(len(steps), matrix, np.fromiter(bias, object)))
+        steps.append(Pointwise(len(steps), relu))
     steps.append(Dense(len(steps), np.array([network.readout]), np.array([fmpq(0)])))
     return FieldGraph((1, d), tuple(steps))
 
@@ -56,23 +59,23 @@ def needed_rows(graph: FieldGraph, wanted: Iterable[tuple[int, int]]) -> Rows:
     """For these pairs of a value and a cell, and all that they depend on."""
     rows, limit = Rows([{} for _ in graph.shapes]), _weights()
     for value, cell in wanted:
-        rows[value][cell] = fmpq(0), []
+        rows[value][cell] = _UNKNOWN
     for value in range(len(graph.steps), 0, -1):
-        found = ((cell, _row(graph.steps[value - 1], cell, graph.shapes)) for cell in rows[value])
-        for cell, (bias, terms) in limit.each(found, lambda pair: 1 + len(pair[1][1])):
-            rows[value][cell] = bias, terms
+        for cell in rows[value]:
+            _, terms = rows[value][cell] = _row(graph.steps[value - 1], cell, graph.shapes)
+            limit.spend(1 + len(terms))
             for _, source, earlier in terms:
-                rows[source][earlier] = fmpq(0), []
+                rows[source][earlier] = _UNKNOWN
     return rows
 
 
 def _row(step: Step, cell: int, shapes: Sequence[tuple[int, ...]]) -> Row:
     """An activation's row is its argument."""
     if isinstance(step, Pointwise):
-        return fmpq(0), [(fmpq(1), step.source, cell)]
+        return _ZERO, [(_UNIT, step.source, cell)]
     if isinstance(step, Normalization):
         variance = step.variances[cell // prod(shapes[step.source][1:])]
-        return fmpq(0), [(arb(variance).rsqrt(), step.source, cell)]
+        return _ZERO, [(arb(variance).rsqrt(), step.source, cell)]
     return step.row(cell, shapes)
 
 
@@ -95,14 +98,14 @@ class Unrolling:
         """The needed cells of each value."""
         values: list[Mapping[int, Affine]] = [self._x]
         for step, own in zip(graph.steps, rows[1:], strict=True):
-            cells = {
-                cell: self.sum(bias, [(w, values[source][i]) for w, source, i in terms])
-                for cell, (bias, terms) in sorted(own.items())
-            }
-            if isinstance(step, Pointwise):
-                cells = {
-                    i: {self._activated(z, step.activation): fmpq(1)} for i, z in cells.items()
-                }
+            cells = {}
+            for cell, (bias, terms) in sorted(own.items()):
+                if isinstance(step, Pointwise):
+                    cells[cell] = {
+                        self._activated(values[step.source][cell], step.activation): _UNIT
+                    }
+                else:
+                    cells[cell] = self.sum(bias, [(w, values[source][i]) for w, source, i in terms])
             values.append(cells)
         return values
 
@@ -111,7 +114,7 @@ class Unrolling:
         total = {ONE: bias}
         for factor, term in terms:
             for cell, weight in term.items():
-                total[cell] = total.get(cell, 0) + factor * weight
+                total[cell] = total[cell] + factor * weight if cell in total else factor * weight
         # For a ball, `!=` would also drop a weight that only may be 0.
         return {cell: weight for cell, weight in total.items() if not weight == 0}  # noqa: SIM201
 
@@ -142,8 +145,8 @@ class Unrolling:
         self, cells: list[Affine], rows: dict[int, int], places: dict[int, tuple[int, int]]
     ) -> tuple[dict[int, Any], Any, fmpq]:
         """A layer's blocks and bias. A ball gives its middle, and its radius goes in the doubt."""
-        blocks = {i: np.full((count, len(cells)), fmpq(0)) for i, count in rows.items()}
-        bias, doubt = np.full(len(cells), fmpq(0)), fmpq(0)
+        blocks = {i: np.full((count, len(cells)), _ZERO, object) for i, count in rows.items()}
+        bias, doubt = np.full(len(cells), _ZERO, object), _ZERO
         for column, z in enumerate(cells):
             for cell, weight in z.items():
                 if isinstance(weight, arb):

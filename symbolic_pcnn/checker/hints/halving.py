@@ -10,7 +10,6 @@ import numpy as np
 from symbolic_pcnn.checker.hints.branching import cells_at, likeliest
 from symbolic_pcnn.checker.hints.cuts import FINEST, Array, Span
 
-_PEAKS = 128  # Evaluating the network at more of them costs more than it finds.
 _BOLDNESS = 0.75  # Halvings are to remove this share of the excess, as some halves need less.
 _MOST_PIECES = 8
 _SMALL_BATCH = 100  # So few boxes cost little more than one does.
@@ -45,61 +44,65 @@ class ByAxes:
 
 
 class BoxAdvice:
-    """It follows the worst error of each box that is above the level."""
+    """It follows each box's worst error, among the requests that `bound_errors` has answered."""
 
-    def __init__(self, boxes: Any, network: Any, targets: Any, errors: Any, level: float) -> None:
-        self._places = np.flatnonzero((boxes.uppers > level).any(axis=1))
-        self._boxes, self._layers = boxes[self._places], network.layers
-        sides = self._boxes.uppers.argmax(axis=1)
-        requests = errors.requests[self._places, sides]
-        self._planes, self._outputs = errors.planes[requests], sides % len(targets)
-        found = [(*t[:3], t.plane * 0 if t.blame is None else t.blame) for t in targets]
-        self._plane, self._radius, self._is_lost, blames = (
-            np.array(values)[self._outputs, self._places] for values in zip(*found, strict=True)
-        )
-        own = np.where(self._is_lost[:, None], 1e50, blames[:, 1:] + 1e-9 * self._radius[:, None])
-        self._scores, self._rounding = own * self._boxes.radius, np.zeros(len(sides))
-        if network.steering:
-            self._blame_cells(network.steering, errors.weights, requests)
+    def __init__(self, boxes: Any, network: Any, targets: Sequence[Any], errors: Any) -> None:
+        self._boxes, self._network, self._targets, self._errors = boxes, network, targets, errors
+        each, sides = np.arange(len(boxes)), boxes.uppers.argmax(axis=1)
+        self._uppers, self._requests = boxes.uppers[each, sides], errors.requests[each, sides]
+        self._outputs = sides % len(targets)
 
-    def _blame_cells(self, steering: Any, weights: Any, requests: Array) -> None:
-        """The noise between a cell's lines is blamed on the axes that move that cell."""
-        spreads = np.concatenate([some.take(self._places, 1) for some, _, _ in steering], axis=2)
-        noises = np.hstack([noise[self._places] for _, noise, _ in steering])
-        weights = abs(np.hstack([weights[j][requests] for j in range(len(steering))]))
-        shares = weights * noises / (spreads.sum(axis=0) + 1e-200)
-        self._scores += np.einsum("akc,kc->ka", spreads, shares)
-        margins, widths = zip(*((margin, len(a.T)) for _, a, margin in steering), strict=True)
-        self._rounding = weights @ np.repeat(margins, widths)
-
-    def points(self) -> Iterator[tuple[Array, Any]]:
+    def points(self, level: float) -> Iterator[tuple[Array, Any]]:
         """Points of the cube, each with the most that its error may be."""
-        promise = self._boxes.uppers.max(axis=1) - self._scores.sum(axis=1)
-        some = np.argsort(-promise)[:_PEAKS]
-        boxes, plane = self._boxes[some], self._plane[some]
-        peaks = boxes.middle + np.where(self._planes[some, 1:] > 0, boxes.radius, -boxes.radius)
-        values = cells_at(self._layers, peaks)[-1][np.arange(len(some)), self._outputs[some]]
+        some = np.flatnonzero(self._uppers > level)
+        way = np.copysign(1, self._errors.planes[self._requests[some], 1:])
+        peaks = self._boxes.middle[some] + way * self._boxes.radius[some]
+        values = cells_at(self._network.layers, peaks)[-1][
+            np.arange(len(some)), self._outputs[some]
+        ]
+        plane, radius, is_lost = (self._own([t[i] for t in self._targets], some) for i in range(3))
         errors = abs(values - plane[:, 0] - np.einsum("kj,kj->k", plane[:, 1:], peaks))
-        return likeliest(peaks, errors, self._radius[some], self._is_lost.any())
+        return likeliest(peaks, errors, radius, is_lost.any())
 
     def halvings(self, is_open: Array, level: float) -> Array | None:
         """How often to halve each open box along each axis, or None if that no longer helps."""
-        is_open = is_open[self._places]
-        scores, uppers = self._scores[is_open], self._boxes.uppers[is_open].max(axis=1)
-        finest = FINEST * uppers.clip(max=1e50) + 1e-100 + self._rounding[is_open]
-        if (scores.sum(axis=1) < finest).any() or self._boxes.radius[is_open].min() < FINEST:
+        some = np.flatnonzero(is_open)
+        (scores, rounding), uppers = self._blames_of_cells(some), self._uppers[some]
+        scores += self._blames_of_target(some)
+        finest = FINEST * uppers.clip(max=1e50) + 1e-100 + rounding
+        if (scores.sum(axis=1) < finest).any() or self._boxes.radius[some].min() < FINEST:
             return None
-        times, each = np.zeros(scores.shape, int), np.arange(len(scores))
-        excess = (uppers - level) * _BOLDNESS
-        is_halved, pieces = np.ones(len(scores), int), np.ones(len(scores), int)
+        times, each = np.zeros(scores.shape, int), np.arange(len(some))
+        excess, pieces, is_halved = (uppers - level) * _BOLDNESS, np.ones_like(each), each >= 0
         while True:
             axes = scores.argmax(axis=1)
-            times[each, axes] += is_halved
-            pieces <<= is_halved
             gains = scores[each, axes] * is_halved
-            excess -= gains
+            times[each, axes] += is_halved
             scores[each, axes] -= gains / 2
+            excess, pieces = excess - gains, pieces << is_halved
             if not (is_halved := (excess > 0) & (pieces < _MOST_PIECES)).any():
                 if pieces.sum() >= _SMALL_BATCH:
                     return times
                 is_halved = ~is_halved
+
+    def _own(self, values: Sequence[Array], some: Array) -> Array:
+        """From a value for each output, that of these boxes' worst."""
+        return np.array(values)[self._outputs[some], some]
+
+    def _blames_of_target(self, some: Array) -> Array:
+        blames = [t.plane * 0 if t.blame is None else t.blame for t in self._targets]
+        # A radius that no axis is blamed for may still shrink, and a lost box has no other guide.
+        rest = self._own([np.where(t.is_lost, 1e50, t.radius * 1e-9) for t in self._targets], some)
+        return (self._own(blames, some)[:, 1:] + rest[:, None]) * self._boxes.radius[some]
+
+    def _blames_of_cells(self, some: Array) -> tuple[Array, Array]:
+        """Each cell's noise, blamed on the axes that move it; and what rounding costs."""
+        if not (steering := self._network.steering):
+            return self._boxes.radius[some] * 0, 0
+        requests, layers = self._requests[some], range(len(steering))
+        weights = abs(np.hstack([self._errors.weights[j][requests] for j in layers]))
+        spreads = np.concatenate([own.take(some, 1) for own, _, _ in steering], axis=2)
+        noises = np.hstack([noise[some] for _, noise, _ in steering])
+        margins, widths = zip(*((margin, len(a.T)) for _, a, margin in steering), strict=True)
+        shares = weights * noises / (spreads.sum(axis=0) + 1e-200)
+        return np.einsum("akc,kc->ka", spreads, shares), weights @ np.repeat(margins, widths)

@@ -7,6 +7,7 @@ The code for regions is written once for both. Wherever it computes a bound, it 
 from __future__ import annotations
 
 import math
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -83,14 +84,25 @@ Arithmetic = Floats | Fractions
 
 def fraction(value: Any) -> End:
     """The exact value of a float, an integer or a fraction. An infinite bound stays infinite."""
+    if isinstance(value, (fmpq, arb)):
+        return value
     if isinstance(value, float):
         return arb(value) if math.isinf(value) else fmpq(*value.as_integer_ratio())
-    return value if isinstance(value, arb) else fmpq(value)
+    return fmpq(value)
+
+
+def total(values: Array) -> Array:
+    """The sum along the last axis. NumPy's own is slow when that is short."""
+    return values @ _ones(values.shape[-1], values.dtype)
 
 
 def norm(values: Array) -> Array:
-    """The sum of absolute values along the last axis."""
-    return np.einsum("...j->...", abs(values))
+    return total(abs(values))
+
+
+@lru_cache(maxsize=64)
+def _ones(count: int, dtype: Any) -> Array:
+    return np.ones(count, dtype)
 
 
 def _require_in_range(sizes: Array) -> None:

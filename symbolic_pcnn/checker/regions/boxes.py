@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from symbolic_pcnn.checker.regions.arithmetic import Array, Floats, norm
+from symbolic_pcnn.checker.regions.arithmetic import Array, Floats, norm, total
 from symbolic_pcnn.checker.regions.layers import FlatNetwork
 from symbolic_pcnn.errors import UndecidedError
 
@@ -66,7 +66,7 @@ class Boxes:
     def scaled(self, planes: Array, owners: Array) -> tuple[Array, Array]:
         """Each plane in v, as its value at the middle and its slopes, but for rounding."""
         slopes = planes[:, 1:]
-        at_middle = planes[:, 0] + np.einsum("kj,kj->k", slopes, self.middle[owners])
+        at_middle = planes[:, 0] + total(slopes * self.middle[owners])
         return at_middle, slopes * self.radius[owners]
 
     def greatest(self, planes: Array, owners: Array) -> Array:

@@ -13,7 +13,7 @@ from symbolic_pcnn.checker.regions.arithmetic import Array, Floats
 from symbolic_pcnn.checker.regions.lines import Lines, Parabolas
 
 _FLOATS = Floats(0)
-_SLOTS = 2**12, 2**18  # At first, and at most.
+_SLOTS = 2**8, 2**18  # At first, and at most.
 _SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)
 
 

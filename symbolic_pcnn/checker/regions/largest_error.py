@@ -116,8 +116,8 @@ class RegionSearch:
         errors = bound_errors(boxes, network, targets, level := self._level(boxes))
         if boxes.uppers.max() <= level:
             return [boxes]
-        advice = BoxAdvice(boxes, network, targets, errors, level)
-        level = self._level_after(boxes, advice.points())
+        advice = BoxAdvice(boxes, network, targets, errors)
+        level = self._level_after(boxes, advice.points(level))
         if not (is_open := (boxes.uppers > level).any(axis=1)).any():
             return [boxes]
         times = advice.halvings(is_open, level)

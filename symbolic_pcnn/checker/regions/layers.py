@@ -44,7 +44,7 @@ class FlatNetwork(NamedTuple):
             layer._replace(
                 blocks={source: numbers.array(block) for source, block in layer.blocks.items()},
                 bias=numbers.array(layer.bias),
-                doubt=numbers.array([layer.doubt])[0],
+                doubt=numbers.array([layer.doubt])[0] if layer.doubt else 0,
             )
             for layer in self.layers
         ]

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from symbolic_pcnn.checker.fields.activations import Activation
-from symbolic_pcnn.checker.regions.arithmetic import Arithmetic, Array
+from symbolic_pcnn.checker.regions.arithmetic import Arithmetic, Array, total
 from symbolic_pcnn.checker.regions.grids import Grid
 from symbolic_pcnn.checker.regions.layers import FlatNetwork
 
@@ -69,7 +69,7 @@ class NetworkPlanes:
             lines[0] *= np.maximum(row, 0)
             lines[1] *= np.minimum(row, 0)
             slopes, offsets, *bends = lines[0] + lines[1]
-            constants += np.einsum("kc->k", offsets) + slopes @ layer.bias
+            constants += total(offsets) + slopes @ layer.bias
             if bends:
                 [squares[state - 1]] = bends
             for i, block in layer.blocks.items():

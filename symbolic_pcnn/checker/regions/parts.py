@@ -14,7 +14,14 @@ from flint import fmpq
 
 from symbolic_pcnn.checker.affine import Form
 from symbolic_pcnn.checker.hints import simplex
-from symbolic_pcnn.checker.regions.arithmetic import Arithmetic, Array, Floats, Fractions, norm
+from symbolic_pcnn.checker.regions.arithmetic import (
+    Arithmetic,
+    Array,
+    Floats,
+    Fractions,
+    norm,
+    total,
+)
 from symbolic_pcnn.checker.regions.layers import FlatNetwork
 from symbolic_pcnn.formulas.enclosures.patches import Sides
 
@@ -112,7 +119,7 @@ class Parts:
             planes = planes + (weights[:, None] @ self.half_spaces[owners])[:, 0]
             size = size + norm(weights * norm(self.half_spaces)[owners])
         slopes, lo, hi = planes[:, 1:], self.lo[owners, :n], self.hi[owners, :n]
-        at_corner = np.einsum("kj->k", np.maximum(slopes * lo, slopes * hi))
+        at_corner = total(np.maximum(slopes * lo, slopes * hi))
         return planes[:, 0] + at_corner + self.numbers.slack(size)
 
     def span(self, planes: Array) -> tuple[Array, Array]:

@@ -208,7 +208,7 @@ def test_wrong_hints_prove_nothing_false(boxes, monkeypatch):
     monkeypatch.setattr(halving.BoxAdvice, "halvings", halvings)
     monkeypatch.setattr(branching.Advice, "cuts", cuts)
     for advice in (branching.Advice, halving.BoxAdvice):
-        monkeypatch.setattr(advice, "points", lambda _: ())
+        monkeypatch.setattr(advice, "points", lambda *_: ())
     monkeypatch.setattr(schedule, "_MANY_AXES" if boxes else "_FEW_AXES", 0)
     monkeypatch.setattr(largest_error, "MAX_REGION_WORK", 400_000)
     result = check(error.certificate.with_bound(error.sup.lower * 999 / 1000))

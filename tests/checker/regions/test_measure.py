@@ -155,7 +155,7 @@ def test_regions_find_an_error_that_only_a_face_has(monkeypatch):
 def test_a_point_found_after_the_budget_is_spent_still_counts(monkeypatch):
     monkeypatch.setattr("symbolic_pcnn.checker.regions.largest_error.MAX_REGION_WORK", 500_000)
     monkeypatch.setattr("symbolic_pcnn.checker.hints.branching.Advice.points", lambda _: ())
-    monkeypatch.setattr("symbolic_pcnn.checker.hints.halving.BoxAdvice.points", lambda _: ())
+    monkeypatch.setattr("symbolic_pcnn.checker.hints.halving.BoxAdvice.points", lambda *_: ())
     error = measure(KINKS, "100 - 50 |x1 - 1/3| - 50 |x2 - 1/3|")
     assert holds(error.sup, 100)
 
