@@ -76,16 +76,18 @@ def train_plain(width: int) -> PeriodicCNN:
     return PeriodicCNN.from_torch(module, width)
 
 
-def train_field(name: str, taps: tuple[int, ...], channels: int) -> FieldNetwork:
-    """Hidden layers with ReLU and a last one of one tap, on uniform samples of the rule's box."""
+def train_field(
+    name: str, taps: tuple[int, ...], channels: int, activation=nn.ReLU, is_normalized=False
+) -> FieldNetwork:
+    """Hidden layers and a last one of one tap, on uniform samples of the rule's box."""
     rules, box = RULES[name]
     grid = (5, 5) if "," in rules[0] else (16,)
-    convolution = nn.Conv2d if len(grid) == 2 else nn.Conv1d
+    convolution, norm = (getattr(nn, f"{kind}{len(grid)}d") for kind in ("Conv", "BatchNorm"))
     torch.manual_seed(0)
     layers, before = [], len(box)
     for size in taps:
         layers += [convolution(before, channels, size, padding="same", padding_mode="circular")]
-        layers, before = [*layers, nn.ReLU()], channels
+        layers, before = [*layers, *[norm(channels)] * is_normalized, activation()], channels
     module = nn.Sequential(*layers, convolution(channels, len(rules), 1))
     names = sorted({name for rule in rules for name in re.findall(r"[uv]\[.*?\]", rule)})
     plain = [re.sub(r"[uv]\[.*?\]", lambda m: f"n{names.index(m[0])}", rule) for rule in rules]
@@ -101,4 +103,4 @@ def train_field(name: str, taps: tuple[int, ...], channels: int) -> FieldNetwork
         (module(x) - torch.stack(wanted, 1)).square().mean().backward()
         optimizer.step()
         schedule.step()
-    return FieldNetwork.from_torch(module, (len(box), *grid))
+    return FieldNetwork.from_torch(module.eval(), (len(box), *grid))
