@@ -10,7 +10,7 @@ import numpy as np
 from symbolic_pcnn.checker.hints.branching import cells_at, likeliest
 from symbolic_pcnn.checker.hints.cuts import FINEST, Array, Span
 
-_BOLDNESS = 0.75  # Halvings are to remove this share of the excess, as some halves need less.
+_BOLDNESS = 0.9  # Halvings are to remove this share of the excess, as some halves need less.
 _MOST_PIECES = 8
 _SMALL_BATCH = 100  # So few boxes cost little more than one does.
 

@@ -39,9 +39,10 @@ class Schedule:
             self.boxes_help = False  # In deep networks of one channel they only cost time.
         # With few ReLUs for its axes a network has few linear regions, and polytopes find them.
         self._is_simple = network.size <= 4 * network.axes + 8 and not any(self._is_smooth)
-        self._head_start = min(_HEAD_START // (10 if self._is_simple else 1), limit // 2)
+        share = 1 / 10 if self._is_simple else 4 if network.axes <= 6 else 1
+        self._head_start = int(min(_HEAD_START * share, limit / 2))
         self._is_hard = False
-        self.bent, self.followed = set[int](), set[int]()
+        self.is_bent, self.followed = False, set[int]()
 
     def turns(
         self, covers: Sequence[Any], goal: Callable[[], fmpq], prepared: Mapping[bool, Any]
@@ -92,8 +93,8 @@ class Schedule:
         """Parabolas gain where many cells' squares cancel, and noise is worth following far."""
         self._is_hard = self._is_hard or sum(len(group.parts) for group in waiting) > _HARD
         is_hard, depth = self._is_hard, len(self._widths)
-        is_kinked_too = is_hard and depth <= _SHALLOW and max(self._widths) > self._network.axes
-        self.bent = {j for j, is_smooth in enumerate(self._is_smooth) if is_smooth or is_kinked_too}
+        is_wide = depth <= _SHALLOW and max(self._widths) > self._network.axes
+        self.is_bent = self._network.axes <= 10 and (any(self._is_smooth) or (is_hard and is_wide))
         is_far = depth > _DEEP or (is_hard and (depth > _SHALLOW or any(self._is_smooth)))
         counts = np.cumsum(self._widths[:-3]) if is_far else ()
         self.followed = {j for j, count in enumerate(counts) if count <= _MOST_FOLLOWED}
@@ -123,7 +124,7 @@ class Schedule:
         n, cells, widest = self._network.axes, self._network.size, max(self._widths)
         if parts.are_boxes:
             each = (3 * n + sum(self._widths[j] for j in self.followed) // 2) * cells
-            each += 2**n if self.bent and n <= 10 else 0
+            each += 2**n if self.is_bent else 0
         else:
             each = widest * max(widest, n * n // 2)
         each = (each + 20 * self._steps + cells) * (10 if parts.is_exact else 1)
@@ -132,12 +133,12 @@ class Schedule:
     def _cost_of_a_box(self) -> float:
         """A unit is about a quarter of a microsecond."""
         n, outputs = self._network.axes, self._widths[-1]
-        rows, cost, bent = n + 1, self._steps * (n + 10) / 150, self.bent if n <= 10 else ()
+        rows, cost = n + 1, self._steps * (n + 10) / 150
         for j, is_smooth in enumerate(self._is_smooth):
-            each = 30 + 5 * rows + 50 * is_smooth + (outputs + 1) * (5 + 35 * (j in bent))
+            each = 30 + 5 * rows + 50 * is_smooth + (outputs + 1) * (5 + 35 * self.is_bent)
             cost += self._widths[j] * each / 250 + self._weights[j] * (rows + outputs) / 3000
             rows += self._widths[j] * (j in self.followed) * (1 if is_smooth else 0.5)
-        return cost + outputs * (2**n * (n + 1) ** 2 / 3000 if bent else n / 20)
+        return cost + outputs * (2**n * (n + 1) ** 2 / 3000 if self.is_bent else n / 20)
 
     def _cost_of_polytopes(self, parts: Any) -> float:
         """Each cell that may need planes takes two, and a linear program for each."""

@@ -13,21 +13,23 @@ from symbolic_pcnn.checker.regions.arithmetic import Array
 from symbolic_pcnn.checker.regions.boxes import Boxes
 from symbolic_pcnn.checker.regions.lines import Lines, Parabolas, relu_lines, relu_parabolas
 from symbolic_pcnn.checker.regions.network_planes import NetworkPlanes, Prepared
-from symbolic_pcnn.checker.regions.squares import MAX_AXES, greatest_sum, in_squares
+from symbolic_pcnn.checker.regions.squares import MAX_AXES, Squared, as_forms, greatest_sum, in_squares
+
+_AT_ONCE = 128  # So many forms stay in the processor's cache.
 
 
 class OnBoxes(NetworkPlanes):
-    """Any two sets of layers are sound. They choose where to spend time on closer bounds.
+    """Two choices spend time on closer bounds, and any are sound.
 
-    A `bent` layer keeps parabolas in place of lines. In a `followed` layer, the noise between a
+    If it `is_bent`, parabolas take the place of lines. In a `followed` layer, the noise between a
     cell's lines is one more coordinate of v, and not part of the radius, so it can cancel later.
     """
 
-    def __init__(self, network: Prepared, boxes: Boxes, bent: set[int], followed: set[int]) -> None:
+    def __init__(self, network: Prepared, boxes: Boxes, is_bent: bool, followed: set[int]) -> None:
         super().__init__(network)
         self._boxes, self._numbers, self._rows = boxes, boxes.numbers, network.axes + 1
-        self._bent, self._followed = bent if network.axes <= MAX_AXES else set(), followed
-        self._ys: dict[int, Array] = {}  # The planes that a bent layer's parabolas square.
+        self._is_bent, self._followed = is_bent and network.axes <= MAX_AXES, followed
+        self._squared: list[Squared] = []
         self.steering: list[tuple[Array, Array, float]] = []  # Spreads, noises and the margin.
         planes = np.concatenate([[boxes.middle], np.eye(network.axes)[:, None] * boxes.radius])
         self._planes, self._radii, self._sizes = [planes], [boxes.radius * 0], [1.0]
@@ -40,8 +42,11 @@ class OnBoxes(NetworkPlanes):
     def greatest(self, planes: Array, owners: Array, squares: dict[int, Array]) -> Array:
         if not squares:
             return self._boxes.greatest(planes, owners)
-        ys = np.concatenate([self._ys[j] for j in squares], axis=2)
-        return greatest_sum(self._boxes, planes, owners, ys, np.hstack([*squares.values()]))
+        forms = []
+        for some in (slice(first, first + _AT_ONCE) for first in range(0, len(owners), _AT_ONCE)):
+            weights = {j: own[some] for j, own in squares.items()}
+            forms.append(as_forms(self.layers, self._squared, owners[some], weights))
+        return greatest_sum(self._boxes, planes, owners, np.concatenate(forms))
 
     def _slack(self, j: int) -> float:
         layer, (size, gains) = self.layers[j], self._network.gains[j]
@@ -74,7 +79,9 @@ class OnBoxes(NetworkPlanes):
         size = steepest * (abs(planes[0]) + reach).max() + np.maximum(over, -under).max()
         margin, noise = steepest * self.slacks[j] + self._numbers.slack(size), (over - under) / 2
         if parabolas:
-            self._ys[j], kept = in_squares(parabolas, planes[: n + 1], apart, reach, self._numbers)
+            own = planes[: n + 1], apart, reach, self.slacks[j]
+            ys, kept = in_squares(parabolas, *own, self._numbers)
+            self._squared.append(Squared(ys, upper, noise, margin))
         else:
             kept = np.array([(upper, over), (lower, under)])
         kept[0, 1] += margin
@@ -92,7 +99,7 @@ class OnBoxes(NetworkPlanes):
     def _relaxed(self, j: int, middle: Array, reach: Array) -> tuple[Lines, Parabolas | None]:
         f, is_bent, lo, hi = (
             self.layers[j].activation,
-            j in self._bent,
+            self._is_bent,
             middle - reach,
             middle + reach,
         )

@@ -45,7 +45,9 @@ class Boxes:
         return len(self.middle)
 
     def __getitem__(self, chosen: Array) -> Boxes:
-        return Boxes(self.middle[chosen], self.radius[chosen], self.uppers[chosen], self.numbers)
+        places = np.arange(len(self))[chosen]
+        middle, radius, uppers = (a.take(places, 0) for a in (self.middle, self.radius, self.uppers))
+        return Boxes(middle, radius, uppers, self.numbers)
 
     def halved(self, times: Array) -> Boxes:
         """Each box, halved so many times along each axis."""

@@ -112,7 +112,7 @@ class RegionSearch:
     def _halved(self, boxes: Boxes) -> list[Boxes] | None:
         """None where floats can do no more for them."""
         prepared, targets = self._started(boxes)
-        network = OnBoxes(prepared, boxes, self._schedule.bent, self._schedule.followed)
+        network = OnBoxes(prepared, boxes, self._schedule.is_bent, self._schedule.followed)
         errors = bound_errors(boxes, network, targets, level := self._level(boxes))
         if boxes.uppers.max() <= level:
             return [boxes]

@@ -63,12 +63,13 @@ def relu_parabolas(relu: Relu, middle: Array, reach: Array) -> Parabolas:
 
     Below: `relu(z) >= a z` for any a in [0, 1]. Here a is a line in z that stays in [0, 1].
     """
-    depth, s = abs(middle), np.sqrt(middle * middle + reach * reach * 0.6)
+    depth, is_on = abs(middle), middle > 0
+    s = 0.6 * (depth + reach)
     end = np.minimum(np.maximum(reach - depth, 0), s)
-    q, beyond = end / (end + s) ** 2, s - depth
-    is_on = middle > 0
-    above = is_on + (2 - 4 * is_on) * q * beyond, q * beyond * (s + depth), q
-    a = np.minimum(np.maximum(0.5 + 0.85 * middle / reach, 0), 1)
+    q = end / (end + s) ** 2
+    lift = q * (s - depth)
+    above = is_on + (2 - 4.0 * is_on) * lift, lift * (s + depth), q
+    a = np.minimum(np.maximum(0.5 + 0.75 * middle / reach, 0), 1)
     bend = np.minimum(a, 1 - a) / reach
     below = a + (tilt := bend * middle), -tilt * middle, bend
     if relu.leak:
