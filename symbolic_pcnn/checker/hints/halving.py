@@ -10,7 +10,8 @@ import numpy as np
 from symbolic_pcnn.checker.hints.branching import cells_at, likeliest
 from symbolic_pcnn.checker.hints.cuts import FINEST, Array, Span
 
-_BOLDNESS = 0.9  # Halvings are to remove this share of the excess, as some halves need less.
+_BOLDNESS = 1.1  # Halvings are to remove so much of a box's excess, as the blames overstate it.
+_TARGET_WEIGHT = 2  # Against the cells' noise, which cancels in part.
 _MOST_PIECES = 8
 _SMALL_BATCH = 100  # So few boxes cost little more than one does.
 
@@ -68,7 +69,7 @@ class BoxAdvice:
         """How often to halve each open box along each axis, or None if that no longer helps."""
         some = np.flatnonzero(is_open)
         (scores, rounding), uppers = self._blames_of_cells(some), self._uppers[some]
-        scores += self._blames_of_target(some)
+        scores += self._blames_of_target(some) * _TARGET_WEIGHT
         finest = FINEST * uppers.clip(max=1e50) + 1e-100 + rounding
         if (scores.sum(axis=1) < finest).any() or self._boxes.radius[some].min() < FINEST:
             return None

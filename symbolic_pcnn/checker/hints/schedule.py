@@ -114,10 +114,9 @@ class Schedule:
                 break
         depth = len(self._widths)
         calls = 2_000 + 700 * depth + 200 * self._steps
-        cost += (
-            calls + count * self._cost_of_a_box() if first.are_boxes else 4 * calls + 50 * depth**2
-        )
-        return places, int(cost)
+        if first.are_boxes:  # A small batch also pays for fetching the weights.
+            return places, int(calls + count * self._cost_of_a_box() + sum(self._weights) / 20)
+        return places, int(cost + 4 * calls + 50 * depth**2)
 
     def _size(self, parts: Any) -> int:
         """Enough parts to keep NumPy busy, in a few megabytes."""
@@ -131,11 +130,17 @@ class Schedule:
         return max(1, min(2048 if parts.are_boxes else 256, 2_000_000 // each))
 
     def _cost_of_a_box(self) -> float:
-        """A unit is about a quarter of a microsecond."""
+        """A unit is about a quarter of a microsecond, and `each` is in nanoseconds."""
         n, outputs = self._network.axes, self._widths[-1]
         rows, cost = n + 1, self._steps * (n + 10) / 150
         for j, is_smooth in enumerate(self._is_smooth):
-            each = 30 + 5 * rows + 50 * is_smooth + (outputs + 1) * (5 + 35 * self.is_bent)
+            each = (
+                30
+                + 5 * rows
+                + 50 * is_smooth
+                + 5 * outputs
+                + (14 * n + 25 * outputs) * self.is_bent
+            )
             cost += self._widths[j] * each / 250 + self._weights[j] * (rows + outputs) / 3000
             rows += self._widths[j] * (j in self.followed) * (1 if is_smooth else 0.5)
         return cost + outputs * (2**n * (n + 1) ** 2 / 3000 if self.is_bent else n / 20)

@@ -13,7 +13,13 @@ from symbolic_pcnn.checker.regions.arithmetic import Array
 from symbolic_pcnn.checker.regions.boxes import Boxes
 from symbolic_pcnn.checker.regions.lines import Lines, Parabolas, relu_lines, relu_parabolas
 from symbolic_pcnn.checker.regions.network_planes import NetworkPlanes, Prepared
-from symbolic_pcnn.checker.regions.squares import MAX_AXES, Squared, as_forms, greatest_sum, in_squares
+from symbolic_pcnn.checker.regions.squares import (
+    MAX_AXES,
+    Squared,
+    as_forms,
+    greatest_sum,
+    in_squares,
+)
 
 _AT_ONCE = 128  # So many forms stay in the processor's cache.
 

@@ -46,7 +46,9 @@ class Boxes:
 
     def __getitem__(self, chosen: Array) -> Boxes:
         places = np.arange(len(self))[chosen]
-        middle, radius, uppers = (a.take(places, 0) for a in (self.middle, self.radius, self.uppers))
+        middle, radius, uppers = (
+            a.take(places, 0) for a in (self.middle, self.radius, self.uppers)
+        )
         return Boxes(middle, radius, uppers, self.numbers)
 
     def halved(self, times: Array) -> Boxes:

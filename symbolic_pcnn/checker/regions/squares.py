@@ -27,7 +27,10 @@ _TINY = 2.0**-900  # More than a sum of squares loses to underflow.
 
 
 class Squared(NamedTuple):
-    """A layer's planes Y, box by box. A state's d is `slope` times its cell's, plus the noise."""
+    """A layer's planes Y, box by box.
+
+    A state's d is `slope` times its cell's, give or take the noise.
+    """
 
     ys: Array
     slope: Array
@@ -56,14 +59,18 @@ def in_squares(
 
 
 def as_forms(
-    layers: Sequence[FlatLayer], kept: Sequence[Squared], owners: Array, weights: Mapping[int, Array]
+    layers: Sequence[FlatLayer],
+    kept: Sequence[Squared],
+    owners: Array,
+    weights: Mapping[int, Array],
 ) -> Array:
     """Matrices F, with the weighted sum of all `Y^2 + 2 Y d` at most `(1, v) F (1, v)`.
 
-    What is left to bound is `rows[i] . d` over ever earlier states, where each entry of a row is a
-    plane L. For any t > 0, its product with the noise is at most the noise times `L^2 / 2t + t / 2`.
+    What is left to bound is `rows[i] . d` over ever earlier states, where each entry of a row is
+    a plane L. One step back leaves `|L|` times the noise, and `|L| <= L^2 / 2t + t / 2` for t > 0.
     """
-    forms, rows = np.zeros((len(owners), *kept[0].ys.shape[1:2] * 2)), dict[int, Array]()
+    count, size = len(owners), kept[0].ys.shape[1]
+    forms, rows = np.zeros((count, size, size)), dict[int, Array]()
     for j in reversed(range(len(kept))):
         ys, slope, noise, margin = kept[j]
         weighted = (ys := ys.take(owners, axis=0)) * weights[j][:, None]
@@ -71,12 +78,13 @@ def as_forms(
         if (row := rows.pop(j + 1, None)) is not None:
             t, noise = np.sqrt(2 * np.einsum("kac,kac->kc", row, row) + _TINY), noise[owners]
             forms += (row * (noise / (2 * t))[:, None]) @ row.transpose(0, 2, 1)
-            # The norm of L is under 4 t. The noise's terms are under 6 t times the state's size.
+            # The margin is owed for the norm of L, which is under 4 t. It is also at least the
+            # slack of the noise, and these terms add up to less than 6 t times the noise.
             forms[:, 0, 0] += total(t * (noise / 2 + 10 * margin))
         if blocks := {i: block for i, block in layers[j].blocks.items() if i}:  # An axis has no d.
             through = 2 * weighted if row is None else 2 * weighted + row * slope[owners, None]
             for i, block in blocks.items():
-                back = (through.reshape(-1, len(block.T)) @ block.T).reshape(len(ys), -1, len(block))
+                back = (through.reshape(count * size, -1) @ block.T).reshape(count, size, -1)
                 rows[i] = rows[i] + back if i in rows else back
     return forms
 

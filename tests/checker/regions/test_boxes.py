@@ -15,7 +15,7 @@ from symbolic_pcnn.checker.regions.box_planes import OnBoxes
 from symbolic_pcnn.checker.regions.boxes import Boxes
 from symbolic_pcnn.checker.regions.lines import Parabolas
 from symbolic_pcnn.checker.regions.network_planes import Prepared
-from symbolic_pcnn.checker.regions.squares import greatest_sum, in_squares
+from symbolic_pcnn.checker.regions.squares import Squared, as_forms, greatest_sum, in_squares
 from symbolic_pcnn.errors import UndecidedError
 
 E = 1 / 128
@@ -41,8 +41,8 @@ def box(middle, radius):
     return Boxes(np.array([middle], float), np.array([radius], float), np.ones((1, 2)), Coarse(0))
 
 
-def follow(network, boxes, bent=(), followed=()):
-    return OnBoxes(Prepared(network, boxes.numbers), boxes, set(bent), set(followed))
+def follow(network, boxes, is_bent=False, followed=()):
+    return OnBoxes(Prepared(network, boxes.numbers), boxes, is_bent, set(followed))
 
 
 def close(value):
@@ -94,7 +94,7 @@ def random_layers(draw, axes):
     return layered(axes, *layers)
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(60))
 def test_an_output_less_a_plane_stays_below_its_bound(seed):
     """The plane is the bound's own, so that little but the lines and the squares is left."""
     draw, axes = np.random.default_rng(seed), 1 + seed % 3
@@ -102,7 +102,7 @@ def test_an_output_less_a_plane_stays_below_its_bound(seed):
     boxes = Boxes.whole(network)
     boxes = Boxes.joined([boxes.halved(np.full((1, axes), times)) for times in range(4)])
     boxes = boxes[draw.permutation(len(boxes))[:30]]
-    local = follow(network, boxes, *(np.flatnonzero(draw.random(4) < 0.7) for _ in range(2)))
+    local = follow(network, boxes, seed % 4 > 0, np.flatnonzero(draw.random(4) < 0.5))
     v = np.array([*product(np.linspace(-1, 1, 60 // axes**2 + 3), repeat=axes)])
     u, owners = boxes.middle[:, None] + boxes.radius[:, None] * v, np.arange(len(boxes))
     values = cells_at(local.layers, u)[-1]
@@ -126,7 +126,7 @@ def greatest_output(network, **layers):
 
 def test_squares_cancel_where_lines_do_not():
     network = layered(1, ([[0.25, 0.25]], [0, 0], kinds.Silu()), ([[1], [-1]], [0]))
-    assert 0 < greatest_output(network, bent=[0]) < greatest_output(network) / 50
+    assert 0 < greatest_output(network, is_bent=True) < greatest_output(network) / 50
 
 
 def test_followed_noise_cancels():
@@ -170,29 +170,56 @@ def test_a_state_s_size_counts_an_offset_below_zero():
     assert local._sizes[1] > (9 + 9 * E + 0.999) * (1 + E) + 9 * E
 
 
-@pytest.mark.parametrize(("r", "e"), [(0.25, 0.125), (3, 1)])
-def test_the_terms_of_parabolas_in_squares(r, e):
-    above, below = np.array([[7, -1, 2], [8, -5, -3]], float)[..., None, None]
+@pytest.mark.parametrize("bend", [2, -2])
+def test_the_terms_of_parabolas_in_squares(bend):
+    above, below = np.array([[7, -1, bend], [8, -5, -bend]], float)[..., None, None]
     planes, ones = np.array([1, 0.5])[:, None, None], np.ones((1, 1))
-    ys, found = in_squares(Parabolas(above, below, 3 * ones), planes, r * ones, 4 * ones, Coarse(0))
+    parabolas = Parabolas(above, below, 3 * ones)
+    ys, found = in_squares(parabolas, planes, 1.5 * ones, 4 * ones, 0.25, Coarse(0))
     assert ys.ravel().tolist() == [-2, 0.5] and planes[0] == 1
-    extent = 4 * (2 + 4) ** 2
-    assert found[0].ravel() == close([7, -1 + (2 + 2 / e) * r**2 + (1 + 2 * extent) * E, 2 + 2 * e])
-    assert found[1].ravel() == close(
-        [8, -5 - (3 + 3 / e) * r**2 - (5 + 3 * extent) * E, -3 - 3 * e]
-    )
+    wider = max(bend, 0) * 1.5**2 + 2 * 2 * (2 + 4) * (0.25 + (2 + 4) * E) + 5 * E
+    assert found.ravel() == close([7, -1 + wider, bend, 8, -5 - wider, -bend])
+
+
+def test_a_bent_layer_hands_on_all_that_keeps_a_cell_from_its_plane():
+    hidden = [([[w]], [0], RELU) for w in (1, -3, 2)]
+    local = follow(layered(1, *hidden, ([[1]], [0])), box([0], [1]), True, [0])
+    first, second, _ = local._squared
+    assert (first.slope, first.noise) == (0.5, close((1 + E) / 4))
+    assert first.margin == close(E + 1.5 * (1 + E) * E)
+    planes, radius = local._cells(1)
+    apart, reach = radius + abs(planes[2]), radius + abs(planes[1:]).sum(axis=0)
+    _, parabolas = local._relaxed(1, planes[0], reach)
+    _, wanted = in_squares(parabolas, planes[:2], apart, reach, local.slacks[1], Coarse(0))
+    assert (local.lines[1] - wanted)[:, 1].ravel() == close([second.margin, -second.margin])
+
+
+def test_the_terms_of_a_form():
+    """Three cells in a row, and the last reads the first too. Only the last has a weight."""
+    hidden = [(weights, [0], RELU) for weights in ([[1]], [[3]], {0: [[9]], 1: [[-2]], 2: [[5]]})]
+    layers, y = Prepared(layered(1, *hidden, ([[1]], [0])), Coarse(0)).layers, np.array([3.0, 4])
+    kept = [
+        Squared(y[None, :, None], np.array([[slope]]), np.array([[noise]]), margin)
+        for slope, noise, margin in ((9, 0.25, 0.125), (-0.5, 2, 0.5), (9, 9, 9))
+    ]
+    [form] = as_forms(layers, kept, ONLY, dict(enumerate(np.array([0, 0, -7.0])[:, None, None])))
+    wanted = -7 * np.outer(y, y)
+    for factor, (_, _, noise, margin) in zip((-2 - 5 * 0.5 * 3, 5), kept, strict=False):
+        row, t = -14 * factor * y, 2**0.5 * abs(14 * factor) * 5
+        wanted += np.outer(row, row) * noise / (2 * t)
+        wanted[0, 0] += t * (noise.item() / 2 + 10 * margin)
+    assert form == close(wanted)
+    tiny = as_forms(layers, kept, ONLY, dict(enumerate(np.full((3, 1, 1), 2.0**-600))))
+    assert 2.0**-600 < tiny[0, 0, 0] < 2.0**-400 and np.isfinite(tiny).all()
 
 
 def test_the_terms_of_a_form_s_bound():
     # In v it is 2 + v1 - 3 (1 + v2)^2 - (v1 - v2)^2 / 2. At the corner (1, -1) that is 1.
-    ys = np.array([[1, 0, 1], [0, 1, -1]], float).T[:, None]
-    planes, weights = np.array([[1.0, 2, 0]]), np.array([[-3, -0.5]])
-    found = greatest_sum(box([0.5, 0], [0.5, 1]), planes, ONLY, ys, weights)
+    form = -3 * np.outer([1, 0, 1], [1, 0, 1]) - np.outer([0, 1, -1], [0, 1, -1]) / 2
+    found = greatest_sum(box([0.5, 0], [0.5, 1]), np.array([[1.0, 2, 0]]), ONLY, form[None])
     assert found == close(1 + 4 + (3 + 1 + 4) * E)
 
 
 def test_a_form_that_overflows_has_no_bound():
     with np.errstate(all="ignore"), pytest.raises(OutOfRangeError):
-        greatest_sum(
-            box([0], [1]), np.zeros((1, 2)), ONLY, np.zeros((2, 1, 1)), np.array([[np.inf]])
-        )
+        greatest_sum(box([0], [1]), np.zeros((1, 2)), ONLY, np.full((1, 2, 2), np.inf))
