@@ -11,9 +11,9 @@ from symbolic_pcnn.checker.hints.branching import cells_at, likeliest
 from symbolic_pcnn.checker.hints.cuts import FINEST, Array, Span
 
 _BOLDNESS = 1.1  # Halvings are to remove so much of a box's excess, as the blames overstate it.
-_TARGET_WEIGHT = 2  # Against the cells' noise, which cancels in part.
+_TARGET_WEIGHT = 1.4  # Against the cells' noise, which cancels in part.
 _MOST_PIECES = 8
-_SMALL_BATCH = 100  # So few boxes cost little more than one does.
+_SMALL_BATCH = 150  # So few boxes cost little more than one does.
 
 
 class ByAxes:

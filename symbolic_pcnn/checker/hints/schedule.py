@@ -17,6 +17,7 @@ _SHALLOW, _DEEP = 6, 14  # In layers.
 _HEAD_START = 10_000_000  # Boxes have so much work to themselves.
 _LEAD = 4  # After that, the cover with the better bound does this many times the other's work.
 _MEMORY = 30_000_000  # Numbers in the waiting parts. Past that the search goes depth first.
+_BATCH = 4_000_000  # Numbers that one step works on.
 _FIRST_HALVINGS = 7
 _HARD = 1500  # Once so many boxes wait, closer bounds on them are worth their cost.
 _MOST_FOLLOWED = 100  # Cells.
@@ -127,7 +128,9 @@ class Schedule:
         else:
             each = widest * max(widest, n * n // 2)
         each = (each + 20 * self._steps + cells) * (10 if parts.is_exact else 1)
-        return max(1, min(2048 if parts.are_boxes else 256, 2_000_000 // each))
+        return max(
+            1, min(4096, _BATCH // each) if parts.are_boxes else min(256, _BATCH // 2 // each)
+        )
 
     def _cost_of_a_box(self) -> float:
         """A unit is about a quarter of a microsecond, and `each` is in nanoseconds."""

@@ -182,7 +182,7 @@ def test_the_terms_of_parabolas_in_squares(bend):
 
 
 def test_a_bent_layer_hands_on_all_that_keeps_a_cell_from_its_plane():
-    hidden = [([[w]], [0], RELU) for w in (1, -3, 2)]
+    hidden = [([[w]], [b], RELU) for w, b in ((1, 0), (-3, 1), (2, 0))]
     local = follow(layered(1, *hidden, ([[1]], [0])), box([0], [1]), True, [0])
     first, second, _ = local._squared
     assert (first.slope, first.noise) == (0.5, close((1 + E) / 4))
@@ -190,6 +190,7 @@ def test_a_bent_layer_hands_on_all_that_keeps_a_cell_from_its_plane():
     planes, radius = local._cells(1)
     apart, reach = radius + abs(planes[2]), radius + abs(planes[1:]).sum(axis=0)
     _, parabolas = local._relaxed(1, planes[0], reach)
+    assert second.slope == close((planes[0] + reach) / (2 * reach))
     _, wanted = in_squares(parabolas, planes[:2], apart, reach, local.slacks[1], Coarse(0))
     assert (local.lines[1] - wanted)[:, 1].ravel() == close([second.margin, -second.margin])
 
