@@ -21,7 +21,7 @@ from symbolic_pcnn.checker.regions.squares import (
     in_squares,
 )
 
-_AT_ONCE = 320  # So many forms stay in the processor's cache.
+_AT_ONCE = 600  # So many forms stay in the processor's cache.
 
 
 class OnBoxes(NetworkPlanes):
