@@ -184,33 +184,24 @@ class Softplus(Activation):
         return np.logaddexp(0, z * float(self.beta)) / float(self.beta)
 
 
-class _OfTargets(Activation):
-    """No network has these, but a target's lines around them are found in the same way."""
+class Sine(Activation):
+    """No network has it, but a target's lines around it are found in the same way."""
 
-    limits = -1.0, 1.0
+    name, slopes, curvatures = "sin", _thousandths(-1000, 1000), _thousandths(-1000, 1000)
+    limits = -1, 1
 
     def at(self, z: arb) -> arb:
-        return getattr(z, self.name)()
-
-
-class Sine(_OfTargets):
-    name, slopes, curvatures = "sin", _thousandths(-1000, 1000), _thousandths(-1000, 1000)
+        return z.sin()
 
 
 class Cosine(Sine):
     name = "cos"
 
-
-class Arctangent(_OfTargets):
-    name, slopes, curvatures = "atan", _thousandths(0, 1000), _thousandths(-650, 650)
-    limits = -1.571, 1.571
+    def at(self, z: arb) -> arb:
+        return z.cos()
 
 
-class Erf(_OfTargets):
-    name, slopes, curvatures = "erf", _thousandths(0, 1129), _thousandths(-968, 968)
-
-
-OF_TARGETS = {kind.name: kind() for kind in (Sine, Cosine, Arctangent, Erf)}
+WAVES = {kind.name: kind() for kind in (Sine, Cosine)}
 ACTIVATIONS = {
     kind.name: kind for kind in (Relu, Tanh, Sigmoid, Silu, Gelu, TanhGelu, Elu, Softplus)
 }

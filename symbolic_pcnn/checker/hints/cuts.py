@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from flint import arb
@@ -16,16 +16,7 @@ FINEST = 1e-9  # In floating point, a cut must leave this share of its plane's s
 _JUMP = 1e300
 _THIN = 1e-4
 
-
-class Span(NamedTuple):
-    """On each part a term lies between lo and hi, and within the radius of the plane."""
-
-    lo: Array
-    hi: Array
-    plane: Array
-    radius: Array
-
-
+Span = Any  # With `lo`, `hi`, `plane` and `radius`.
 # For each part: how much of a radius one cut is to blame for, and that cut. A cut of 0 is none.
 Blame = tuple[Array, Array] | None
 

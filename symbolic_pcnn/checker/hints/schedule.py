@@ -10,7 +10,7 @@ import numpy as np
 from flint import arb, fmpq
 
 from symbolic_pcnn.checker.budget import WorkLimit
-from symbolic_pcnn.checker.hints.cuts import Array, as_floats
+from symbolic_pcnn.checker.hints.cuts import Array
 
 _FEW_AXES, _MANY_AXES = 16, 64  # With more than few, boxes never win; past many, only they fit.
 _SHALLOW, _DEEP = 6, 14  # In layers.
@@ -47,8 +47,8 @@ class Schedule:
 
     def turns(
         self, covers: Sequence[Any], goal: Callable[[], fmpq], prepared: Mapping[bool, Any]
-    ) -> Iterator[tuple[Any, list[int]]]:
-        """A cover and the places of some of its groups, until one cover is within the goal."""
+    ) -> Iterator[tuple[int, list[int]]]:
+        """Which cover, and the places of some of its groups, until one cover is within the goal."""
         # Once glibc has taken back such a block, it keeps smaller ones from turn to turn.
         # Otherwise a third of the time goes to fetching the same pages again.
         np.empty(_LARGEST_BLOCK, np.uint8)
@@ -68,7 +68,7 @@ class Schedule:
             cost += known - before  # Of the last turn.
             spent[turn] += cost
             self._work.spend(cost)
-            yield covers[turn], places
+            yield turn, places
             excesses += [] if turn else [float(arb(covers[0].upper - goal()))]
 
     def first_halvings(self) -> Array:
@@ -76,15 +76,10 @@ class Schedule:
         count = _FIRST_HALVINGS if self._back[-1] < 10_000 else 0
         return np.bincount(np.arange(count) % n, minlength=n)[None] * (n <= 6)
 
-    def grouped(self, found: Sequence[Any], goal: fmpq) -> Iterator[Any]:
-        """By their bounds, so that the worst can be taken first."""
-        for parts in filter(len, found):
-            size = self._size(parts) // 2 + 1
-            if len(parts) <= size or parts.uppers.max() <= self.level(goal, parts.is_exact):
-                yield parts
-                continue
-            order = np.argsort(as_floats(parts.uppers).max(axis=1), kind="stable")
-            yield from (parts[some] for some in np.array_split(order, len(order) // size + 1))
+    def groups(self, parts: Any, level: Any) -> int:
+        """Two of them make a batch."""
+        size = self._size(parts) // 2 + 1
+        return 1 if len(parts) <= size or parts.uppers.max() <= level else len(parts) // size + 1
 
     def level(self, goal: fmpq, is_exact: bool) -> Any:
         """The goal, or a float just below it."""

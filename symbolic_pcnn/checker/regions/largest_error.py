@@ -36,6 +36,8 @@ from symbolic_pcnn.formulas.enclosures.search import Progress
 MAX_REGION_WORK = 200_000_000
 _TOO_CLOSE = "it may be too close to the bound, or the target too rough"
 
+Goal = Callable[[], fmpq]
+
 
 class Group(NamedTuple):
     upper: End
@@ -52,11 +54,15 @@ class Cover:
     def upper(self) -> End:
         return max([self.settled, *(group.upper for group in self.waiting[-1:])])
 
-    def replace(self, old: Sequence[int], new: Iterable[Any], goal: fmpq) -> None:
-        for place in sorted(old, reverse=True):
+    def step(self, places: Iterable[int], better: Callable[[Any], list[Any]], goal: Goal) -> None:
+        """Replaces some groups by others that fill them. If `better` raises, they stay."""
+        places = sorted({place % len(self.waiting) for place in places}, reverse=True)
+        taken = [self.waiting[place].parts for place in places]
+        new, reached = better(type(taken[0]).joined(taken)), goal()
+        for place in places:
             del self.waiting[place]
         for parts in filter(len, new):
-            if (upper := fraction(parts.uppers.max())) <= goal:
+            if (upper := fraction(parts.uppers.max())) <= reached:
                 self.settled = max(self.settled, upper)
             else:
                 insort(self.waiting, Group(upper, parts), key=lambda group: group.upper)
@@ -69,7 +75,7 @@ class RegionSearch:
         self,
         network: FlatNetwork,
         target: Target,
-        goal: Callable[[], fmpq],
+        goal: Goal,
         look: Callable[[Sequence[fmpq], fmpq], None],
         progress: Progress,
         haste: int = 1,
@@ -85,14 +91,22 @@ class RegionSearch:
         covers = [Cover(boxes), Cover(Parts.whole(self._network))]
         try:
             with np.errstate(all="ignore"):
-                for cover, places in self._schedule.turns(covers, self._goal, self._prepared):
-                    taken = [cover.waiting[i].parts for i in places]
-                    found = self._step(type(taken[0]).joined(taken))
-                    goal = self._goal()
-                    cover.replace(places, self._schedule.grouped(found, goal), goal)
+                for turn, places in self._schedule.turns(covers, self._goal, self._prepared):
+                    covers[turn].step(places, self._grouped, self._goal)
         except UndecidedError as error:
             self.obstacle = str(error)
         return min(cover.upper for cover in covers)
+
+    def _grouped(self, parts: Boxes | Parts) -> list[Boxes | Parts]:
+        """One step's parts, in groups by their bounds, so that the worst can be taken first."""
+        groups = []
+        for found in filter(len, self._step(parts)):
+            if (count := self._schedule.groups(found, self._level(found))) > 1:
+                order = np.argsort(found.uppers.max(axis=1), kind="stable")
+                groups += [found[some] for some in np.array_split(order, count)]
+            else:
+                groups.append(found)
+        return groups
 
     def _step(self, parts: Boxes | Parts) -> Sequence[Boxes | Parts]:
         """Parts that fill these, with better bounds. Empty ones are left out."""

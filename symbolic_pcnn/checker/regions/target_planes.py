@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from flint import arb, fmpq
 
-from symbolic_pcnn.checker.fields.activations import OF_TARGETS
+from symbolic_pcnn.checker.fields.activations import WAVES
 from symbolic_pcnn.checker.hints import cuts
 from symbolic_pcnn.checker.hints.halving import ByAxes
 from symbolic_pcnn.checker.regions.arithmetic import Arithmetic, Array, fraction, norm
@@ -40,6 +40,15 @@ class Estimate(NamedTuple):
     blame: Any  # Which cut would help most. Nothing rests on it.
 
 
+class Span(NamedTuple):
+    """A term lies between lo and hi, and within the radius of the plane, unless it is lost."""
+
+    lo: Array
+    hi: Array
+    plane: Array
+    radius: Array
+
+
 class PreparedTarget:
     """A target in one arithmetic, and what a search works out once for all of its parts."""
 
@@ -48,7 +57,7 @@ class PreparedTarget:
         self.whole, self._numbers = Patch(target.sides, closed=True), numbers
         self.zero = numbers.array(self.t[0] * 0)
         self.deep_parts = dict.fromkeys(part for term in target.terms for part in deep_parts(term))
-        self.grids = {name: Grid(f, pieces=12) for name, f in OF_TARGETS.items()}
+        self.grids = {name: Grid(f, pieces=12) for name, f in WAVES.items()}
         self.lines: dict[object, Array] = {}  # Arb's answers.
         self._sums: dict[Term, tuple[Array, list[tuple[Array, Term]]]] = {}
 
@@ -65,7 +74,7 @@ class PreparedTarget:
                 elif part is term or (is_sum(part) and room and part not in self.deep_parts):
                     pending += [(weight * factor, arg) for factor, arg in _summands(part)]
                     room -= 1
-                else:
+                elif weight:  # A product with 0 only marks where the term is undefined.
                     weighted.append((self._numbers.array([weight]), part))
             self._sums[term] = self._numbers.array(plane), weighted
         return self._sums[term]
@@ -78,7 +87,7 @@ class TargetPlanes:
         self._zero = self._numbers.array(np.zeros(len(parts)))
         self._nowhere = np.zeros(len(parts), bool)
         self._estimates: dict[Term, Estimate] = {}
-        self._spans: dict[Term, cuts.Span] = {}
+        self._spans: dict[Term, Span] = {}
         for part in target.deep_parts:
             self.estimate(part)
 
@@ -88,12 +97,13 @@ class TargetPlanes:
             self._estimates[term] = self._enclosed(term, found) if found.is_lost.any() else found
         return self._estimates[term]
 
-    def _span(self, term: Term) -> cuts.Span:
+    def _span(self, term: Term) -> Span:
+        """Whatever rests on it is lost wherever the term is."""
         if term not in self._spans:
             plane, radius, *_ = self.estimate(term)
             lo, hi = self._parts.span(plane)
             wider = radius + self._numbers.slack(abs(lo) + abs(hi) + radius)
-            self._spans[term] = cuts.Span(lo - wider, hi + wider, plane, radius)
+            self._spans[term] = Span(lo - wider, hi + wider, plane, radius)
         return self._spans[term]
 
     def _follow(self, term: Term) -> Estimate:
@@ -111,7 +121,7 @@ class TargetPlanes:
             return self._maximum(args[0], -args[0] if op == "abs" else args[1])
         if op == "where":
             return self._choice(*args)
-        if op in self._target.grids and not self._parts.is_exact:
+        if op in self._target.grids and self._parts.are_boxes:
             return self._on_grid(self._target.grids[op], args[0])
         return self._bent(apply(op, variable(0), *args[1:], value=term.value), args[0])
 
@@ -137,7 +147,7 @@ class TargetPlanes:
         span = self._span(a - b)
         slope, gap = relu_chord(span.lo, span.hi, self._numbers)
         terms = [(slope, self.estimate(a)), (1 - slope, self.estimate(b))]
-        return self._sum(terms, 0, gap, self._cuts.at_zero(span))
+        return self._sum(terms, 0, gap, self._cuts.at_zero(span), self.estimate(a - b).is_lost)
 
     def _choice(self, test: Term, *branches: Term) -> Estimate:
         """A part is lost unless every sign that the test may have leads to one branch."""

@@ -11,7 +11,7 @@ from symbolic_pcnn.checker.regions.arithmetic import Floats, Fractions
 
 SMOOTH = [kinds.Tanh(), kinds.Sigmoid(), kinds.Silu(), kinds.Gelu(), kinds.TanhGelu()]
 SMOOTH += [kinds.Elu(), kinds.Elu(fmpq(5, 2)), kinds.Elu(fmpq(1, 4)), kinds.Softplus(fmpq(3))]
-OF_TARGETS = list(kinds.OF_TARGETS.values())
+WAVES = list(kinds.WAVES.values())
 KINKED = [kinds.Relu(fmpq(leak, 10)) for leak in (0, 1, 10, -25)]
 
 
@@ -56,11 +56,11 @@ def series(f, z):
         "gelu_tanh": lambda: z * sigmoid((z + z**3 * arb("0.044715")) * (8 / arb.pi()).sqrt()),
         "elu": lambda: (z.exp() - 1) * arb(f.alpha) if z[0] <= 0 else z,
         "softplus": lambda: (1 + (z * arb(f.beta)).exp()).log() / arb(f.beta),
-        **{name: getattr(z, name) for name in kinds.OF_TARGETS},
+        **{name: getattr(z, name) for name in kinds.WAVES},
     }[f.name]()
 
 
-@pytest.mark.parametrize("f", SMOOTH + OF_TARGETS, ids=repr)
+@pytest.mark.parametrize("f", SMOOTH + WAVES, ids=repr)
 def test_slopes_and_curvatures_are_bounds_and_are_nearly_reached(f):
     found = [series(f, arb(k) / 128) for k in (*range(-700, 701), -4000, 4000)]
     for order, (lo, hi) in ((1, f.slopes), (2, f.curvatures)):
@@ -68,7 +68,7 @@ def test_slopes_and_curvatures_are_bounds_and_are_nearly_reached(f):
         assert 0 <= min(values) - float(lo) < 0.003 and 0 <= float(hi) - max(values) < 0.003
 
 
-@pytest.mark.parametrize("f", SMOOTH + OF_TARGETS, ids=repr)
+@pytest.mark.parametrize("f", SMOOTH + WAVES, ids=repr)
 def test_limits_are_bounds(f):
     values = [float(f.at(arb(z))) for z in (-1e9, -np.pi, -np.pi / 2, 0, np.pi / 2, 1e9)]
     assert f.limits[0] <= min(values) and max(values) <= f.limits[1]
@@ -90,7 +90,7 @@ def points(a, b):
     return [a + (b - a) * k / 37 for k in range(38)] + [fmpq(0)] * (a < 0 < b)
 
 
-@pytest.mark.parametrize("f", SMOOTH + OF_TARGETS + KINKED, ids=repr)
+@pytest.mark.parametrize("f", SMOOTH + WAVES + KINKED, ids=repr)
 def test_an_activation_lies_between_its_lines(f):
     lo, hi = intervals(np.random.default_rng(0))
     if f in KINKED:

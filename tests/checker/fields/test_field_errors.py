@@ -215,6 +215,21 @@ def test_wrong_hints_prove_nothing_false(boxes, monkeypatch):
     assert result.verdict == "undecided" and result.error_upper >= error.sup.lower
 
 
+def test_a_spike_beside_a_guard_that_no_plane_bounds():
+    """The quotient is lost on large boxes, and so are plain intervals for the second argument."""
+    q, spike = "(u^2 - u*v + v^2 + 1/10^6)", "exp(-10^12*((u - 1/70)^2 + (v - 1/90)^2))"
+    rule = f"max({q}/{q} - 1 + {spike}, 1/(50 + 3000*sin(v) - 3000*v))"
+    zero = steps.Convolution(0, ((0,),), np.zeros((1, 2, 1)), np.zeros(1))
+    network = FieldNetwork(steps.FieldGraph((2, 4), (zero,)))
+    assert check(Certificate(rule, ("-1/5", "1/5"), "3/5", network)).verdict == "refuted"
+
+
+@pytest.mark.parametrize("rule", ["atan(10^9 u) + u[1]", "erf(10^6 u) - u + u[1]"])
+def test_a_steep_target_is_flat_far_from_its_step(rule, monkeypatch):
+    monkeypatch.setattr(largest_error, "MAX_REGION_WORK", 500_000)
+    assert measure(stencil([0, 1, 0]), rule, (-1, 1)).sup.lower > 1
+
+
 def test_one_step_climbs_to_a_peak_inside_the_box(monkeypatch):
     five = tuple((k,) for k in range(5))
     tents = (
@@ -232,15 +247,15 @@ def test_parts_that_were_cut_off_outlast_an_overflow(monkeypatch):
     def overflow(*_):
         raise OutOfRangeError
 
-    def keep(cover, old, new, goal):
-        kept.extend(parts for parts in new if not parts.is_exact)
+    def keep(search, parts):
+        kept.extend(some for some in search._step(parts) if len(some) and not some.is_exact)
         raise UndecidedError("one step is enough")
 
     kept, network = [], random_field(0, kinds.Relu(), kinds.Relu())
     monkeypatch.setattr(schedule, "_FEW_AXES", 0)
     monkeypatch.setattr(largest_error, "trim", lambda parts, *_: parts[[0]])
     monkeypatch.setattr(largest_error.RegionSearch, "_cut", overflow)
-    monkeypatch.setattr(largest_error.Cover, "replace", keep)
+    monkeypatch.setattr(largest_error.RegionSearch, "_grouped", keep)
     with pytest.raises(UndecidedError, match="one step"):
         measure(network, "sin(9u)")
     assert len(kept) == 1

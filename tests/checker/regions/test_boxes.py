@@ -7,6 +7,7 @@ import pytest
 from flint import fmpq
 from random_networks import layered
 
+from symbolic_pcnn import Certificate, PeriodicCNN, Ridge
 from symbolic_pcnn.base.precision import precision
 from symbolic_pcnn.checker.fields import activations as kinds
 from symbolic_pcnn.checker.hints.branching import cells_at
@@ -16,7 +17,10 @@ from symbolic_pcnn.checker.regions.boxes import Boxes
 from symbolic_pcnn.checker.regions.lines import Parabolas
 from symbolic_pcnn.checker.regions.network_planes import Prepared
 from symbolic_pcnn.checker.regions.squares import Squared, as_forms, greatest_sum, in_squares
+from symbolic_pcnn.checker.regions.target_planes import PreparedTarget, TargetPlanes
+from symbolic_pcnn.checker.target import Target
 from symbolic_pcnn.errors import UndecidedError
+from symbolic_pcnn.formulas.enclosures.patches import Patch
 
 E = 1 / 128
 RELU, ONLY = kinds.Relu(), np.array([0])
@@ -82,6 +86,26 @@ def test_the_terms_of_a_plane_on_a_box():
     boxes, plane = box([0.5, -0.25], [0.5, 0.25]), np.array([[1.0, -2, 4]])
     assert boxes.greatest(plane, ONLY) == [-1 + 2 + 7 * E]
     assert np.ravel(boxes.span(plane)).tolist() == [-1 - 2 - 7 * E, -1 + 2 + 7 * E]
+
+
+@pytest.mark.parametrize(
+    "rule",
+    ["sin(3 t1) - cos(t1 t2)/3", "cos(900 t1) t2", "2 (|t1 - t2| - exp(t2)^2)/7 + sqrt(t1) + pi"],
+)
+def test_a_target_stays_within_its_radius(rule):
+    network = PeriodicCNN([([1], 0)], [0, 0])
+    spec = Certificate(Ridge(rule, "1,0; 0,1"), None, 0, network).spec
+    target, whole = Target(spec), Boxes.whole(spec.flat)
+    boxes = Boxes.joined([whole.halved(np.array([times])) for times in ([0, 0], [2, 1], [1, 4])])
+    found = TargetPlanes(PreparedTarget(target, boxes.numbers), boxes).estimate(target.term)
+    assert not found.is_lost.any()
+    for middle, half, plane, radius in zip(
+        *map(Fractions().array, (boxes.middle, boxes.radius, *found[:2])), strict=True
+    ):
+        for v in product([fmpq(k, 3) for k in range(-3, 4)], repeat=2):
+            u = middle + half * v
+            value = Patch.at(*(u + 1) / 2).value(target.term)
+            assert not value.distance_to(plane[0] + plane[1:] @ u).lo > radius
 
 
 def random_layers(draw, axes):

@@ -212,6 +212,12 @@ def test_a_target_without_a_bound_is_lost(profile, numbers):
     assert planes_of(target, part([[0, 0]], numbers)).estimate(target.term).is_lost[0]
 
 
+def test_a_maximum_is_lost_with_the_difference_of_its_arguments():
+    planes, t = planes_of(target_of("t", [1, 0], LINE), part([[0, 0]], Floats(1))), variable(0)
+    planes._estimates[t - t**2] = planes._sum([], is_lost=True)
+    assert planes._maximum(t, t**2).is_lost[0]
+
+
 @pytest.mark.parametrize("bounds", [(-1, 2), (-2, 1), (-1, 9000), (-9000, 1), ("-1/7", "1/3")])
 def test_a_relu_is_covered_at_both_ends(bounds):
     [slope], [gap] = relu_chord(*exactly([[q(end)] for end in bounds]), Fractions())

@@ -15,7 +15,7 @@ from symbolic_pcnn import Certificate, PeriodicCNN, Ridge, check
 from symbolic_pcnn.base.exact import to_fmpq as q
 from symbolic_pcnn.base.precision import precision
 from symbolic_pcnn.checker.bounds import ErrorBounds
-from symbolic_pcnn.checker.hints import branching, halving, simplex
+from symbolic_pcnn.checker.hints import branching, halving, schedule, simplex
 from symbolic_pcnn.checker.regions import largest_error
 from symbolic_pcnn.checker.regions.largest_error import RegionSearch
 from symbolic_pcnn.errors import UndecidedError
@@ -141,6 +141,21 @@ def test_wrong_hints_prove_nothing_false(seed, monkeypatch):
         monkeypatch.setattr(simplex, "solve", weights)
     monkeypatch.setattr(largest_error, "MAX_REGION_WORK", 100_000)
     assert bound_reached("sin(2t)", direction, network, bounds.lower * 99 / 100) >= bounds.lower
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_wrong_schedule_loses_no_part(seed, monkeypatch):
+    source = random.Random(seed)
+
+    def turns(*_):
+        for _ in range(40):
+            yield seed % 2, source.choices(range(-3, 4), k=3)
+
+    monkeypatch.setattr(schedule.Schedule, "turns", turns)
+    monkeypatch.setattr(schedule.Schedule, "groups", lambda *_: source.randint(-1, 5))
+    monkeypatch.setattr(schedule.Schedule, "level", lambda *_: 0.25)
+    spike = "exp(-10^4 (t - 1/pi)^2)"
+    assert bound_reached(spike, [1, 0, 0], PeriodicCNN([([1], 0)], [0, 0, 0]), "1/4") >= 1
 
 
 @pytest.mark.parametrize("seed", range(3))
