@@ -14,14 +14,20 @@ from symbolic_pcnn.checker.hints.cuts import Array
 
 _FEW_AXES, _MANY_AXES = 16, 64  # With more than few, boxes never win; past many, only they fit.
 _SHALLOW, _DEEP = 6, 14  # In layers.
-_HEAD_START = 10_000_000  # Boxes have so much work to themselves.
-_LEAD = 4  # After that, the cover with the better bound does this many times the other's work.
+_HEAD_START = 700_000  # Work for boxes alone, which settles most networks.
+_TRIAL = 400_000  # Then for polytopes alone.
+_LEAD = 8  # After that, the likelier cover does this many times the other's work.
+_SPRINT = 12_000_000  # But up to here, boxes that seem likelier do not share.
+_HANDICAP = 4  # Around ReLUs, polytopes start with bounds so much worse and still finish first.
+_HUGE = 1e300
 _MEMORY = 30_000_000  # Numbers in the waiting parts. Past that the search goes depth first.
 _BATCH = 4_000_000  # Numbers that one step works on.
 _FIRST_HALVINGS = 7
 _HARD = 1500  # Once so many boxes wait, closer bounds on them are worth their cost.
 _MOST_FOLLOWED = 100  # Cells.
 _LARGEST_BLOCK = 30 * 2**20  # In bytes, that glibc's allocator adapts to.
+
+History = list[tuple[int, float, int]]  # After each turn: all work, the bound, and the parts left.
 
 
 class Schedule:
@@ -38,10 +44,6 @@ class Schedule:
         self.boxes_help = network.axes <= _FEW_AXES and not jumps
         if len(widths) > _SHALLOW and network.axes >= max(7, *widths):
             self.boxes_help = False  # In deep networks of one channel they only cost time.
-        # With few ReLUs for its axes a network has few linear regions, and polytopes find them.
-        self._is_simple = network.size <= 4 * network.axes + 8 and not any(self._is_smooth)
-        share = 1 / 10 if self._is_simple else 4 if network.axes <= 6 else 1
-        self._head_start = int(min(_HEAD_START * share, limit / 2))
         self._is_hard = False
         self.is_bent, self.followed = False, set[int]()
 
@@ -52,24 +54,36 @@ class Schedule:
         # Once glibc has taken back such a block, it keeps smaller ones from turn to turn.
         # Otherwise a third of the time goes to fetching the same pages again.
         np.empty(_LARGEST_BLOCK, np.uint8)
-        spent, known = [-self._head_start, 0], 0
-        excesses: list[float] = []  # Of the boxes, after each turn.
-        while min(uppers := [cover.upper for cover in covers]) > goal():
-            is_stuck = len(excesses) > 8 and excesses[-1] > excesses[len(excesses) // 2] * 0.9
-            lead = (
-                _LEAD if uppers[0] < uppers[1] and not (is_stuck or self._is_simple) else 1 / _LEAD
-            )
-            turn = 0 if self.boxes_help and spent[0] <= lead * spent[1] else 1
+        boxes, polytopes = histories = [(0, _HUGE, 1)], [(0, _HUGE, 1)]
+        known = 0
+        while min(cover.upper for cover in covers) > goal():
+            turn = int(not self.boxes_help or self._is_for_polytopes(boxes, polytopes, goal()))
             turn *= self._network.axes <= _MANY_AXES
             self._progress("cutting into regions", self._work.spent, self._work.limit)
             self._choose_layers(covers[0].waiting)
             places, cost = self._batch(covers[turn].waiting, goal())
             known, before = sum(_remembered(*pair) for pair in prepared.values()), known
             cost += known - before  # Of the last turn.
-            spent[turn] += cost
             self._work.spend(cost)
             yield turn, places
-            excesses += [] if turn else [float(arb(covers[0].upper - goal()))]
+            upper, count = min(float(arb(covers[turn].upper)), _HUGE), _count(covers[turn].waiting)
+            histories[turn].append((histories[turn][-1][0] + cost, upper, count))
+
+    def _is_for_polytopes(self, boxes: History, polytopes: History, goal: fmpq) -> bool:
+        """Boxes suit many kinks of like weight, and polytopes a few that matter. Only trying tells.
+
+        The two are compared where they had done the same work.
+        """
+        (work, uppers, counts), (spent, upper, _) = np.transpose(boxes), polytopes[-1]
+        level, is_kinked = float(arb(goal)), not any(self._is_smooth)
+        is_stuck = len(work) > 8 and uppers[-1] - level > (uppers[len(work) // 2] - level) * 0.9
+        is_ending = counts[-1] < counts.max() * 0.8 and not is_stuck
+        if work[-1] < min(_HEAD_START, self._work.limit / 4) or (is_ending and work[-1] < _SPRINT):
+            return False
+        handicap = _HANDICAP + (spent < 2 * _TRIAL) if is_kinked else 1
+        if is_stuck or upper < np.interp(spent, work, uppers) * handicap:
+            return bool(spent < work[-1] * _LEAD)
+        return bool(spent < max(_TRIAL * is_kinked, (work[-1] - _SPRINT) * 2 / _LEAD))
 
     def first_halvings(self) -> Array:
         n = self._network.axes
@@ -87,7 +101,7 @@ class Schedule:
 
     def _choose_layers(self, waiting: list[Any]) -> None:
         """Parabolas gain where many cells' squares cancel, and noise is worth following far."""
-        self._is_hard = self._is_hard or sum(len(group.parts) for group in waiting) > _HARD
+        self._is_hard = self._is_hard or _count(waiting) > _HARD
         is_hard, depth = self._is_hard, len(self._widths)
         is_wide = depth <= _SHALLOW and max(self._widths) > self._network.axes
         self.is_bent = self._network.axes <= 10 and (any(self._is_smooth) or (is_hard and is_wide))
@@ -159,6 +173,10 @@ class Schedule:
             words = max(end.height_bits() for end in ends) // 64
             cost *= 100 + 200 * words + 10 * words**2
         return cost
+
+
+def _count(waiting: Sequence[Any]) -> int:
+    return sum(len(group.parts) for group in waiting)
 
 
 def _numbers(parts: Any) -> int:
