@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numbers
 import operator
-from decimal import Decimal
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 from typing import Any
 
 from flint import arb, fmpq, fmpz
@@ -76,3 +76,10 @@ def excerpt(value: Any) -> str:
     """A user's value, short enough to quote in a message."""
     is_number = isinstance(value, numbers.Rational) and not isinstance(value, bool)
     return quoted(to_fmpq(value) if is_number else value)
+
+
+def bound_decimal(value: Any, up: bool, digits: int = 26) -> str:
+    """In at most so many digits, and still a bound."""
+    value, context = to_fmpq(value), Context(digits, ROUND_CEILING if up else ROUND_FLOOR)
+    number = context.divide(int(value.p), int(value.q))
+    return f"{context.normalize(number) if number.adjusted() >= digits else number:g}"

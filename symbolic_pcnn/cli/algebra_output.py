@@ -14,8 +14,9 @@ from symbolic_pcnn.algebra.factorization import Factorization
 from symbolic_pcnn.algebra.filter import Filter
 from symbolic_pcnn.algebra.lattice import Lattice
 from symbolic_pcnn.algebra.real_factors import RootTap
+from symbolic_pcnn.base.exact import bound_decimal
 from symbolic_pcnn.base.terminal import out
-from symbolic_pcnn.cli.rows import bound_decimal, print_wrapped
+from symbolic_pcnn.cli.rows import print_wrapped
 from symbolic_pcnn.errors import LimitError
 from symbolic_pcnn.formulas.symbolic.numbers import expr_text
 

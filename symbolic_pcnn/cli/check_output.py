@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, Any
 
 import sympy as sp
 
-from symbolic_pcnn.base.exact import rational_text
+from symbolic_pcnn.base.exact import bound_decimal, rational_text
 from symbolic_pcnn.base.terminal import out, print_json
-from symbolic_pcnn.cli.rows import bound_decimal, bound_text, exact_data, point_text
+from symbolic_pcnn.cli.rows import bound_text, exact_data, point_text
 
 if TYPE_CHECKING:
     from symbolic_pcnn.formulas.symbolic.enclosure import Enclosure

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 from typing import Any
 
-from symbolic_pcnn.base.exact import rational_text, to_fmpq
+from symbolic_pcnn.base.exact import bound_decimal, rational_text
 from symbolic_pcnn.base.terminal import out
 
 
@@ -42,9 +41,3 @@ def point_text(point: Iterable[Any]) -> str:
 def bound_text(value: Any, up: bool) -> str:
     """A short fraction as it is, a long one as a decimal that is still a bound."""
     return text if len(text := rational_text(value)) <= 14 else bound_decimal(value, up, 9)
-
-
-def bound_decimal(value: Any, up: bool, digits: int = 26) -> str:
-    value, context = to_fmpq(value), Context(digits, ROUND_CEILING if up else ROUND_FLOOR)
-    number = context.divide(int(value.p), int(value.q))
-    return f"{context.normalize(number) if number.adjusted() >= digits else number:g}"

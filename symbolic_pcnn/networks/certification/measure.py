@@ -32,9 +32,9 @@ from symbolic_pcnn.networks.certification.formula_target import as_ridge
 from symbolic_pcnn.networks.certification.l2 import root_mean_square
 from symbolic_pcnn.networks.certification.tolerance import (
     AIM,
-    bound_text,
     margin,
     short_decimal,
+    told_apart,
     unsettled,
 )
 from symbolic_pcnn.networks.network import PeriodicCNN
@@ -66,8 +66,8 @@ class ErrorNorms:
         return root_mean_square(self.certificate, to_fmpq(self.tolerance), no_progress)
 
     def __repr__(self) -> str:
-        lower, upper = to_fmpq(self.sup.lower), to_fmpq(self.sup.upper)
-        return f"<sup error between {bound_text(lower, up=False)} and {bound_text(upper, up=True)}>"
+        lower, upper = told_apart(to_fmpq(self.sup.lower), to_fmpq(self.sup.upper))
+        return f"<sup error between {lower} and {upper}>"
 
     def _repr_latex_(self) -> str:
         lower, upper = (sp.latex(sp.N(end, 6)) for end in (self.sup.lower, self.sup.upper))

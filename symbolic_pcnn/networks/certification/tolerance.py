@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from flint import arb, fmpq
+from flint import fmpq
 
+from symbolic_pcnn.base.exact import bound_decimal
 from symbolic_pcnn.errors import UndecidedError
 from symbolic_pcnn.formulas.enclosures.intervals import End, is_finite
 
@@ -11,22 +12,26 @@ AIM = fmpq(9, 10)  # Of the tolerance. The rest pays for short decimals and a sh
 
 
 def unsettled(name: str, lower: fmpq, upper: End, share: fmpq, obstacle: object) -> UndecidedError:
-    reached = f"at least {bound_text(lower, up=False)}"
-    reached += f" and at most {bound_text(upper, up=True)}" if is_finite(upper) else ""
-    if lower > 0 and is_finite(upper):
-        reached += f", a tolerance of {_percent(upper / lower - 1)}"
-    asked = f"which misses the tolerance of {_percent(share)}"
+    reached = f"at least {bound_decimal(lower, up=False, digits=6)}"
+    if is_finite(upper):
+        reached = "at least {} and at most {}".format(*told_apart(lower, upper))
+        reached += f", a tolerance of {_share_text(upper / lower - 1)}" if lower > 0 else ""
+    asked = f"which misses the tolerance of {_share_text(share)}"
     return UndecidedError(f"the {name} is {reached}, {asked}: {obstacle}")
 
 
-def _percent(share: fmpq) -> str:
+def _share_text(share: fmpq) -> str:
     """Rounded up, so that asking for it is asking for no more."""
-    return f"{float(arb(100 * short_decimal(share, fmpq(10**9), up=True))):g}%"
+    if share < fmpq(1, 1000):
+        return bound_decimal(share, up=True, digits=3)
+    return f"{float(bound_decimal(100 * share, up=True, digits=3)):g}%"
 
 
-def bound_text(bound: fmpq, up: bool) -> str:
-    """In six digits, and still a bound."""
-    return str(arb(short_decimal(bound, fmpq(1, 100), up)).str(6, radius=False))
+def told_apart(lower: fmpq, upper: fmpq) -> tuple[str, str]:
+    """In six digits, or in as many as show how close they are."""
+    closeness = int((upper / (upper - lower)).floor()) if lower < upper else 1
+    digits = min(max(6, 3 + closeness.bit_length() * 3 // 10), 30)
+    return bound_decimal(lower, False, digits), bound_decimal(upper, True, digits)
 
 
 def margin(share: fmpq) -> fmpq:

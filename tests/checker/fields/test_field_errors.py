@@ -307,13 +307,37 @@ def test_a_target_that_does_not_fit_is_named(target, message):
         measure(NETWORK, target)
 
 
+def test_close_bounds_are_printed_apart():
+    error = measure(stencil([0, 1, 0]), "u[0] + 1/3", tolerance="1e-12")
+    lower, upper = (Rational(word.strip(">")) for word in repr(error).split()[3::2])
+    assert lower <= Rational(1, 3) <= upper <= lower * (1 + Rational(2, 10**12))
+
+
+def test_polytopes_get_their_turn_against_a_near_copy(monkeypatch):
+    """Twin kinks nearly cancel, which only a cut along them shows."""
+    networks = []
+    for noise in (0, 1e-4):
+        draw, moves = np.random.default_rng(0), np.random.default_rng(1)
+        first = convolution(0, 1, 6, tuple((k,) for k in range(6)), draw)
+        first = first._replace(weights=first.weights + moves.normal(0, noise, first.weights.shape))
+        graph = first, steps.Pointwise(1, kinds.Relu()), convolution(2, 6, 1, ((0,),), draw)
+        networks.append(FieldNetwork(steps.FieldGraph((1, 8), graph)))
+    monkeypatch.setattr(largest_error, "MAX_REGION_WORK", 3_000_000)
+    spent = []
+    assert measure(*networks, (-1, 1), progress=lambda *step: spent.append(step[1])).sup.upper > 0
+    assert spent[-1] < 2_000_000
+    monkeypatch.setattr(schedule, "_MANY_AXES", 0)
+    with pytest.raises(UndecidedError):
+        measure(*networks, (-1, 1))
+
+
 def test_limits_are_named(monkeypatch):
     with pytest.raises(LimitError, match="300 inputs"):
         measure(stencil([1] * 300, tuple((k,) for k in range(300))), "0")
-    with pytest.raises(UndecidedError, match=r"at most .* misses the tolerance of 1e-16%"):
+    with pytest.raises(UndecidedError, match=r"at most .* misses the tolerance of 1e-18:"):
         measure(NETWORK, "u[0]/3", (1, 1), "1e-18")
     monkeypatch.setattr(largest_error, "MAX_REGION_WORK", 30_000)
-    with pytest.raises(UndecidedError, match=r"at least .* and at most .* 0.0001%: the budget"):
+    with pytest.raises(UndecidedError, match=r"at least .* and at most .* 0.000001: the budget"):
         measure(NETWORK, "sin(9 u[0] u[1])", None, "1e-6")
 
 
