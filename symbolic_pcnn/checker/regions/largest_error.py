@@ -33,7 +33,7 @@ from symbolic_pcnn.errors import UndecidedError
 from symbolic_pcnn.formulas.enclosures.intervals import End
 from symbolic_pcnn.formulas.enclosures.search import Progress
 
-MAX_REGION_WORK = 200_000_000
+MAX_REGION_WORK = 180_000_000
 _TOO_CLOSE = "it may be too close to the bound, or the target too rough"
 
 Goal = Callable[[], fmpq]
