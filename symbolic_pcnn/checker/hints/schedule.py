@@ -186,4 +186,5 @@ def _numbers(parts: Any) -> int:
 def _remembered(network: Any, target: Any) -> int:
     """What it has cost to work out the answers that a search keeps."""
     grids = *network.grids.values(), *target.grids.values()
-    return 1000 * len(target.lines) + sum(15 * len(g.values) + 5 * g.intervals for g in grids)
+    on_grids = sum(15 * grid.value.cache_info().misses + 5 * grid.intervals for grid in grids)
+    return 1000 * len(target.lines) + on_grids

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +15,7 @@ from symbolic_pcnn.checker.regions.lines import Lines, Parabolas
 
 _FLOATS = Floats(0)
 _SLOTS = 2**8, 2**18  # At first, and at most.
-_SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)
+_SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)  # 2^64 over the golden ratio, which spreads the keys.
 
 
 class Curves(NamedTuple):
@@ -52,7 +53,7 @@ class Grid:
     def __init__(self, f: Activation, pieces: int = 32) -> None:
         """An interval takes from about half so many steps to so many, which must be under 64."""
         self._f, self._pieces, self.intervals = f, pieces, 0
-        self.values: dict[float, tuple[float, float]] = {}
+        self.value = lru_cache(maxsize=2**17)(partial(_value, f))
         self._keys: Array = ()
         self._answers: Array = ()
 
@@ -92,14 +93,13 @@ class Grid:
         first, count, step = keys >> 17, keys >> 11 & 63, np.ldexp(1.0, (keys & 2047) - 1023)
         z = (first + np.minimum(np.arange(self._pieces + 1)[:, None], count)) * step
         points, back = np.unique(z, return_inverse=True)
-        lo, hi = _FLOATS.array(list(map(self._value, points.tolist()))).T[:, back.reshape(z.shape)]
+        lo, hi = _FLOATS.array(list(map(self.value, points.tolist()))).T[:, back.reshape(z.shape)]
         return on_grid(self._f, z, step, lo, hi)
 
-    def _value(self, z: float) -> tuple[float, float]:
-        if z not in self.values:
-            ball = self._f.at(arb(z))
-            self.values[z] = float(ball.lower()), float(ball.upper())
-        return self.values[z]
+
+def _value(f: Activation, z: float) -> tuple[float, float]:
+    ball = f.at(arb(z))
+    return float(ball.lower()), float(ball.upper())
 
 
 def on_grid(f: Activation, z: Array, step: Array, lo: Array, hi: Array) -> Array:

@@ -71,7 +71,7 @@ class PreparedTarget:
                     plane += weight * self.t[part.value]
                 elif part.op == "number":
                     plane[0] += weight * part.value
-                elif part is term or (is_sum(part) and room and part not in self.deep_parts):
+                elif part is term or (_is_sum(part) and room and part not in self.deep_parts):
                     pending += [(weight * factor, arg) for factor, arg in _summands(part)]
                     room -= 1
                 elif weight:  # A product with 0 only marks where the term is undefined.
@@ -98,7 +98,7 @@ class TargetPlanes:
         return self._estimates[term]
 
     def _span(self, term: Term) -> Span:
-        """Whatever rests on it is lost wherever the term is."""
+        """It says nothing where the term is lost, so a caller must pass that on."""
         if term not in self._spans:
             plane, radius, *_ = self.estimate(term)
             lo, hi = self._parts.span(plane)
@@ -108,7 +108,7 @@ class TargetPlanes:
 
     def _follow(self, term: Term) -> Estimate:
         op, args = term.op, term.args
-        if op in ("variable", "number") or (is_sum(term) and not term.is_constant):
+        if op in ("variable", "number") or (_is_sum(term) and not term.is_constant):
             plane, weighted = self._target.as_sum(term)
             return self._sum([(weight, self.estimate(a)) for weight, a in weighted], plane=plane)
         if term.is_constant or (op == "power" and not args[1].is_constant):
@@ -138,9 +138,8 @@ class TargetPlanes:
         span = self._span(a)
         p = (span.lo + span.hi) / 2
         r = np.maximum(span.hi - p, p - span.lo)
-        return self._sum(
-            [(2 * p, self.estimate(a))], -p * p, r * r - p * p, self._cuts.halving([span])
-        )
+        cut = self._cuts.halving([span])
+        return self._sum([(2 * p, self.estimate(a))], -p * p, r * r - p * p, cut)
 
     def _maximum(self, a: Term, b: Term) -> Estimate:
         """`max(a, b) = b + relu(a - b)`."""
@@ -225,9 +224,7 @@ class TargetPlanes:
     ) -> tuple[Array, Array, Array, Array]:
         """Slopes and both bounds on the wanted parts, 0 on the others, and where there is none."""
         spans = (self._numbers.widened(*self._span(argument)[:2]) for argument in arguments)
-        ends = [
-            zip(lo[is_wanted].tolist(), hi[is_wanted].tolist(), strict=True) for lo, hi in spans
-        ]
+        ends = [zip(a[is_wanted].tolist(), b[is_wanted].tolist(), strict=True) for a, b in spans]
         places, known = dict[Any, int](), self._target.lines
         asked = zip(*ends, strict=True) if ends else [()]
         back = [places.setdefault(sides, len(places)) for sides in asked]
@@ -246,7 +243,8 @@ class TargetPlanes:
         return lo, hi
 
 
-def is_sum(term: Term) -> bool:
+def _is_sum(term: Term) -> bool:
+    """Or a multiple of one term."""
     return term.op == "add" or (term.op == "mul" and any(a.op == "number" for a in term.args))
 
 
