@@ -158,7 +158,10 @@ class RegionSearch:
             network = Prepared(self._network, parts.numbers)
             self._prepared[parts.is_exact] = network, PreparedTarget(self._target, parts.numbers)
         network, target = self._prepared[parts.is_exact]
-        return network, list(map(TargetPlanes(target, parts).estimate, self._target.terms))
+        estimates = list(map(TargetPlanes(target, parts).estimate, self._target.terms))
+        if target.has_overflowed and any(estimate.is_lost.any() for estimate in estimates):
+            raise OutOfRangeError
+        return network, estimates
 
     def _cut(
         self, parts: Parts, above: Array, cells: Array, levels: Array, planes: Array

@@ -26,6 +26,9 @@ from symbolic_pcnn.formulas.enclosures.patches import Patch, Sides
 from symbolic_pcnn.formulas.enclosures.taylor import taylor_range
 from symbolic_pcnn.formulas.terms.term import Term, apply, deep_parts, variable
 
+_HUGE = (
+    2**180
+)  # Past it a part is lost in floats, as the exp in tanh(99 t) is. Intervals take over.
 _MOST_SUMS = 100  # In one step. `Floats` pays for that many terms.
 
 Line = tuple[fmpq, fmpq, fmpq] | None  # A slope, and bounds on what is left. None if infinite.
@@ -59,6 +62,7 @@ class PreparedTarget:
         self.deep_parts = dict.fromkeys(part for term in target.terms for part in deep_parts(term))
         self.grids = {name: Grid(f, pieces=12) for name, f in WAVES.items()}
         self.lines: dict[object, Array] = {}  # Arb's answers.
+        self.has_overflowed = False
         self._sums: dict[Term, tuple[Array, list[tuple[Array, Term]]]] = {}
 
     def as_sum(self, term: Term) -> tuple[Array, list[tuple[Array, Term]]]:
@@ -231,6 +235,8 @@ class TargetPlanes:
         for sides in places:
             if (key := (find, term, *arguments, sides)) not in known:
                 line = find(term, list(map(self._narrowed, arguments, sides)))
+                if line and not self._parts.is_exact and max(map(abs, line)) > _HUGE:
+                    line, self._target.has_overflowed = None, True
                 known[key] = self._numbers.array([*(line or (0, 0, 0)), int(line is None)])
         found = self._zero + np.zeros((4, 1), int)
         found[:, is_wanted] = np.array([known[(find, term, *arguments, s)] for s in places])[back].T

@@ -230,6 +230,26 @@ def test_a_steep_target_is_flat_far_from_its_step(rule, monkeypatch):
     assert measure(stencil([0, 1, 0]), rule, (-1, 1)).sup.lower > 1
 
 
+@pytest.mark.parametrize(
+    ("rule", "function"),
+    [
+        ("tanh(500 (u[1] - u))", lambda t: np.tanh(500 * t)),
+        ("softplus(900 (u[1] - u))/900", lambda t: np.logaddexp(0, 900 * t) / 900),
+    ],
+)
+def test_a_small_target_may_have_huge_parts(rule, function):
+    u = np.array([*product(np.linspace(0, 1, 21), repeat=3)])[:, None]
+    seen = abs(NETWORK.evaluate_batch(u) - function(np.roll(u, -1, -1) - u)).max()
+    assert seen <= measure(NETWORK, rule).sup.upper <= 1.1 * seen
+
+
+def test_a_huge_target_still_goes_on_in_fractions():
+    error = measure(stencil([0, 1, 0]), "exp(200 u)")
+    assert 7.1e86 < error.sup.lower < 7.23e86 < error.sup.upper
+    with pytest.raises(UndecidedError, match="too large"):
+        measure(NETWORK, "exp(200 u)")
+
+
 def test_one_step_climbs_to_a_peak_inside_the_box(monkeypatch):
     five = tuple((k,) for k in range(5))
     tents = (
