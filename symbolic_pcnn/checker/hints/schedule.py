@@ -17,7 +17,7 @@ _SHALLOW, _DEEP = 6, 14  # In layers.
 _HEAD_START = 700_000  # Work for boxes alone, which settles most networks.
 _TRIAL = 400_000  # Then for polytopes alone.
 _LEAD = 8  # After that, the likelier cover does this many times the other's work.
-_SPRINT = 12_000_000  # But up to here, boxes that seem likelier do not share.
+_SPRINT = 12_000_000  # But up to here, boxes that seem far likelier do not share.
 _HANDICAP = 4  # Around ReLUs, polytopes start with bounds so much worse and still finish first.
 _HUGE = 1e300
 _MEMORY = 30_000_000  # Numbers in the waiting parts. Past that the search goes depth first.
@@ -81,9 +81,11 @@ class Schedule:
         if work[-1] < min(_HEAD_START, self._work.limit / 4) or (is_ending and work[-1] < _SPRINT):
             return False
         handicap = _HANDICAP + (spent < 2 * _TRIAL) if is_kinked else 1
-        if is_stuck or upper < np.interp(spent, work, uppers) * handicap:
+        behind = upper / np.interp(spent, work, uppers) / handicap
+        if is_stuck or behind < 1:
             return bool(spent < work[-1] * _LEAD)
-        return bool(spent < max(_TRIAL * is_kinked, (work[-1] - _SPRINT) * 2 / _LEAD))
+        shared = work[-1] if behind < 1.4 else work[-1] - _SPRINT  # A close call may yet turn.
+        return bool(spent < max(_TRIAL * is_kinked, shared * 2 / _LEAD))
 
     def first_halvings(self) -> Array:
         n = self._network.axes
