@@ -21,7 +21,7 @@ _SPRINT = 12_000_000  # But up to here, boxes that seem far likelier do not shar
 _HANDICAP = 4  # Around ReLUs, polytopes start with bounds so much worse and still finish first.
 _HUGE = 1e300
 _MEMORY = 30_000_000  # Numbers in the waiting parts. Past that the search goes depth first.
-_BATCH = 4_000_000  # Numbers that one step works on.
+_BATCH = 3_000_000  # Numbers that one step works on.
 _FIRST_HALVINGS = 7
 _HARD = 1500  # Once so many boxes wait, closer bounds on them are worth their cost.
 _MOST_FOLLOWED = 100  # Cells.
@@ -140,7 +140,7 @@ class Schedule:
             each = widest * max(widest, n * n // 2)
         each = (each + 20 * self._steps + cells) * (10 if parts.is_exact else 1)
         return max(
-            1, min(4096, _BATCH // each) if parts.are_boxes else min(256, _BATCH // 2 // each)
+            1, min(4096, _BATCH // each) if parts.are_boxes else min(256, _BATCH * 2 // 3 // each)
         )
 
     def _cost_of_a_box(self) -> float:

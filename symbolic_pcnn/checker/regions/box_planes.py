@@ -21,7 +21,7 @@ from symbolic_pcnn.checker.regions.squares import (
     in_squares,
 )
 
-_AT_ONCE = 600  # So many forms stay in the processor's cache.
+_AT_ONCE = 80_000  # So many numbers stay in the processor's cache.
 
 
 class OnBoxes(NetworkPlanes):
@@ -48,8 +48,8 @@ class OnBoxes(NetworkPlanes):
     def greatest(self, planes: Array, owners: Array, squares: dict[int, Array]) -> Array:
         if not squares:
             return self._boxes.greatest(planes, owners)
-        forms = []
-        for some in (slice(first, first + _AT_ONCE) for first in range(0, len(owners), _AT_ONCE)):
+        forms, count = [], 1 + _AT_ONCE // max(kept.ys[0].size for kept in self._squared)
+        for some in (slice(first, first + count) for first in range(0, len(owners), count)):
             weights = {j: own[some] for j, own in squares.items()}
             forms.append(as_forms(self.layers, self._squared, owners[some], weights))
         return greatest_sum(self._boxes, planes, owners, np.concatenate(forms))
