@@ -41,7 +41,7 @@ from symbolic_pcnn.networks.network import PeriodicCNN
 
 MAX_ATTEMPTS = 40
 FINEST_TOLERANCE = fmpq(1, 10**20)
-_HASTE = 400
+_HASTE = 400  # A first try by regions gets the budget over this, about a tenth of a second.
 
 
 @dataclass(frozen=True, repr=False)
