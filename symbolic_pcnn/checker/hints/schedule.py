@@ -21,9 +21,10 @@ _SPRINT = 12_000_000  # But up to here, boxes that seem far likelier do not shar
 _HANDICAP = 4  # Around ReLUs, polytopes start with bounds so much worse and still finish first.
 _HUGE = 1e300  # In place of no bound, since infinities cannot be interpolated.
 _MEMORY = 30_000_000  # Numbers in the waiting parts. Past that the search goes depth first.
-_BATCH = 3_000_000  # Numbers that one step works on.
+_BOX_BATCH, _POLYTOPE_BATCH = 3_000_000, 2_000_000  # Numbers that one step works on.
 _FIRST_HALVINGS = 7
 _HARD = 1500  # Once so many boxes wait, closer bounds on them are worth their cost.
+_BENT_AXES = 10  # Past that `squares.py` takes no parabolas, so they must not be charged for.
 _MOST_FOLLOWED = 100  # Cells.
 _LARGEST_BLOCK = 30 * 2**20  # In bytes, that glibc's allocator adapts to.
 
@@ -106,7 +107,8 @@ class Schedule:
         self._is_hard = self._is_hard or _count(waiting) > _HARD
         is_hard, depth = self._is_hard, len(self._widths)
         is_wide = depth <= _SHALLOW and max(self._widths) > self._network.axes
-        self.is_bent = self._network.axes <= 10 and (any(self._is_smooth) or (is_hard and is_wide))
+        is_curved = any(self._is_smooth) or (is_hard and is_wide)
+        self.is_bent = self._network.axes <= _BENT_AXES and is_curved
         is_far = depth > _DEEP or (is_hard and (depth > _SHALLOW or any(self._is_smooth)))
         counts = np.cumsum(self._widths[:-3]) if is_far else ()
         self.followed = {j for j, count in enumerate(counts) if count <= _MOST_FOLLOWED}
@@ -139,9 +141,8 @@ class Schedule:
         else:
             each = widest * max(widest, n * n // 2)
         each = (each + 20 * self._steps + cells) * (10 if parts.is_exact else 1)
-        return max(
-            1, min(4096, _BATCH // each) if parts.are_boxes else min(256, _BATCH * 2 // 3 // each)
-        )
+        most, numbers = (4096, _BOX_BATCH) if parts.are_boxes else (256, _POLYTOPE_BATCH)
+        return max(1, min(most, numbers // each))
 
     def _cost_of_a_box(self) -> float:
         """A unit is about a quarter of a microsecond, and `each` is in nanoseconds."""

@@ -103,17 +103,12 @@ class OnBoxes(NetworkPlanes):
             self._radii.append(radius if j in self._followed else radius + noise)
 
     def _relaxed(self, j: int, middle: Array, reach: Array) -> tuple[Lines, Parabolas | None]:
-        f, is_bent, lo, hi = (
-            self.layers[j].activation,
-            self._is_bent,
-            middle - reach,
-            middle + reach,
-        )
+        f, lo, hi = self.layers[j].activation, middle - reach, middle + reach
         if isinstance(f, Relu):
-            parabolas = relu_parabolas(f, middle, reach) if is_bent else None
+            parabolas = relu_parabolas(f, middle, reach) if self._is_bent else None
             return relu_lines(f, lo, hi, self._numbers), parabolas
         curves = self._network.grid(f).curves(lo, hi)
-        return curves.lines, curves.parabolas if is_bent else None
+        return curves.lines, curves.parabolas if self._is_bent else None
 
     def _longer(self, planes: Array, noise: Array) -> Array:
         """Each cell with some noise gets a coordinate that no other has, times that noise."""

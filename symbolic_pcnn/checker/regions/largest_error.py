@@ -100,7 +100,7 @@ class RegionSearch:
     def _grouped(self, parts: Boxes | Parts) -> list[Boxes | Parts]:
         """One step's parts, in groups by their bounds, so that the worst can be taken first."""
         groups = []
-        for found in filter(len, self._step(parts)):
+        for found in self._step(parts):
             if (count := self._schedule.groups(found, self._level(found))) > 1:
                 order = np.argsort(found.uppers.max(axis=1), kind="stable")
                 groups += [found[some] for some in np.array_split(order, count)]

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import random
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 from functools import partial
 from typing import cast
 
@@ -27,7 +26,7 @@ from symbolic_pcnn.checker.integrals.polytope import MAX_DIMENSION, Polytope, Ro
 from symbolic_pcnn.checker.max_min import String
 from symbolic_pcnn.checker.one_form import Graph
 from symbolic_pcnn.checker.regions.parts import as_planes
-from symbolic_pcnn.checker.spec import RidgeSpec
+from symbolic_pcnn.checker.spec import RidgeSpec, with_bound
 from symbolic_pcnn.errors import LimitError, UndecidedError
 from symbolic_pcnn.formulas.enclosures.intervals import round_up
 from symbolic_pcnn.formulas.enclosures.search import Progress
@@ -52,7 +51,7 @@ def require_integrable(certificate: Certificate, share: fmpq) -> None:
         seen = bounds.error_at(next(witness.sampled_points(bounds.target, spec.network)))
         try:
             if seen:  # An exact network needs no integral.
-                _pieces(ErrorBounds(replace(spec, bound=1000 * seen)), share)
+                _pieces(ErrorBounds(with_bound(spec, 1000 * seen)), share)
         except UndecidedError as error:
             raise LimitError(f"the L² error is out of reach: {error}") from None
 

@@ -6,7 +6,7 @@ import io
 import math
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +20,7 @@ from symbolic_pcnn.checker.bounds import ErrorBounds
 from symbolic_pcnn.checker.rounding.bound import rounding_bound
 from symbolic_pcnn.checker.rounding.formats import float_format
 from symbolic_pcnn.checker.rounding.text import decimal_above, float_above
-from symbolic_pcnn.checker.spec import RidgeSpec
+from symbolic_pcnn.checker.spec import RidgeSpec, with_bound
 from symbolic_pcnn.errors import DomainError, InputError, LimitError, UndecidedError
 from symbolic_pcnn.formulas.enclosures.intervals import INFINITY
 from symbolic_pcnn.networks.exchange import reference
@@ -102,7 +102,7 @@ def _has_room(spec: RidgeSpec, rounding: fmpq, error_seen: float) -> bool:
     """Whether the checker certifies the claim with the rounding taken off its bound."""
     if error_seen > nearest_float(spec.bound - rounding):
         return False
-    bounds = ErrorBounds(replace(spec, bound=spec.bound - rounding))
+    bounds = ErrorBounds(with_bound(spec, spec.bound - rounding))
     with suppress(DomainError, LimitError, UndecidedError):
         return bounds.error_bound() <= bounds.spec.bound
     with suppress(DomainError, LimitError, UndecidedError):
